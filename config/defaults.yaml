@@ -1,0 +1,121 @@
+# Every setting, with its default. Change one with `--config min_elo=2200`, or put several in a
+# file of your own and pass `--configfile my.yaml`. Settings stick to the output folder.
+
+games: null # A file, folder or glob, or a list of them. null is the bundled sample.
+out: results # The output folder.
+preset: default # default, smoke, full or club. Several can be combined: club,full.
+chapters: [] # Optional chapters to add: sweeps.
+seed: 0
+
+# Which games are kept
+min_elo: 2500 # For both players. 0 keeps unrated games too.
+speeds: [rapid, classical, correspondence] # Also: bullet, blitz, online (speed unknown).
+bots: false # Whether to keep the games of bots and engines.
+max_games: null # A seeded sample of this many of the games that pass.
+games_per_job: 100000 # A large file is replayed in pieces of about this size.
+
+# Which positions are kept
+max_score: 100 # Centipawns, for either side. null applies no score filter and needs no engine.
+equal_material: true # As many queens, rooks, minor pieces and pawns on each side.
+validation_share: 0.0833 # Of the games. The thesis has 250,000 of 3 million positions,
+test_share: 0.1667 # and 500,000.
+min_positions: 2000 # With fewer, the run stops and says why.
+
+# Scores, for the plies that have no [%eval]
+engine: null # A UCI engine. null looks for stockfish on the PATH and in /usr/games.
+depth: 1
+deep_depth: 10 # Some test games are also searched to this depth,
+deep_plies: 4000 # until they add up to this many plies.
+
+# Training
+device: auto # auto, cpu or gpu.
+recipe: fast # fast or thesis.
+
+fast:
+  steps: 3000
+  batch: 64
+  gpu_batch: 1024 # Takes the place of batch on a GPU.
+  rate: 0.02
+  decay: 0.02 # Of the kernels, as a share of the rate.
+  flip_colours: true # Half of the boards are mirrored, with the colours swapped.
+  random_squares: 2 # Up to this many squares of a board are set at random.
+  dropout: 0.0 # In front of every layer.
+  input_dropout: true # false leaves out the dropout in front of the first layer.
+  input_noise: 0.0 # The thesis's AND mask: the chance that it applies to a square.
+
+thesis:
+  steps: null # null trains for `epochs`.
+  epochs: 100
+  batch: 128
+  gpu_batch: 1024
+  rate: 0.002
+  decay: 0.0
+  flip_colours: false
+  random_squares: 0
+  dropout: 0.025
+  input_dropout: true
+  input_noise: 0.0
+
+# A model has a layout in the thesis's notation. It may have its own `recipe`, and its own values
+# for `fast` and `thesis`. Yours are added to these; `large: null` removes one.
+models:
+  large:
+    layout: 3x3-60|3x3-140|2x2-225|relu_sigmoid
+  small:
+    layout: 3x3-21|3x3-46|relu_sigmoid
+    fast: {steps: 8000}
+  compact:
+    layout: 3x3-21|3x3-46|128|relu_sigmoid
+    fast: {steps: 4000, random_squares: 0}
+
+# Evaluation and pictures
+curve_boards: 2000 # Validation boards behind each point of a training curve.
+evaluation_boards: 10000 # Of the training and validation boards. All test boards are evaluated.
+excerpt_boards: 20000 # Searched for excerpts: half training boards, half validation boards.
+excerpts: 8 # Per feature.
+decoder_steps: 500 # For the decoder of each inner layer.
+boards_per_score_bin: 1000
+
+# Pawn structures to complete. Yours are added to these; null removes one.
+structures:
+  Start position: 8/pppppppp/8/8/8/8/PPPPPPPP/8
+  Caro-Kann: 8/pp3ppp/2p1p3/8/3P4/8/PPP2PPP/8
+  Carlsbad: 8/pp3ppp/2p5/3p4/3P4/4P3/PP3PPP/8
+  Hedgehog: 8/5ppp/pp1pp3/8/2P1P3/8/PP3PPP/8
+  King's Indian: 8/ppp2p1p/3p2p1/3Pp3/2P1P3/8/PP3PPP/8
+
+next_board:
+  models: [large, small]
+  margin: 20 # A move is good if it loses the mover no more than this many centipawns.
+  steps: 700 # For each of the four networks trained per model.
+  batch: 64
+  test_pairs: 4000
+
+sweeps:
+  steps: 600 # For every run, with the recipe that `recipe` names.
+  seeds: 3
+  layout: 3x3-60|3x3-140|2x2-225|relu_sigmoid # Whose activations, dropout and noise are varied.
+  activations: [relu_sigmoid, sigmoid_sigmoid, sigmoid_relu, relu_relu]
+  dropouts: [0.0, 0.025, 0.05, 0.1, 0.2]
+  noises: [0.0, 0.01, 0.05, 0.1]
+  code_layout: 3x3-21|3x3-46|128|relu_sigmoid # Whose last layer takes each of the code sizes.
+  code_sizes: [32, 64, 96, 128, 192, 250]
+  layouts:
+    - 3x3-60|3x3-140|2x2-225|relu_sigmoid
+    - 3x3-60|3x3-100|2x2-180|relu_sigmoid
+    - 3x3-60|3x3-140|1x1-140|2x2-225|relu_sigmoid
+    - 3x3-70|3x3-100|2x2-180|relu_sigmoid
+    - 3x3-70|3x3-140|2x2-225|relu_sigmoid
+    - 3x3-60|3x3-120|2x2-180|relu_sigmoid
+    - 3x3-60|3x3-100|relu_sigmoid
+    - 3x3-60|2x2-100|2x2-150|2x2-200|relu_sigmoid
+    - 3x3-60|3x3-80|relu_sigmoid
+    - 3x3-60|2x2-140|2x2-140|2x2-225|relu_sigmoid
+    - 3x3-21|3x3-46|relu_sigmoid
+    - 3x3-60|2x2-100|relu_sigmoid
+    - 3x3-60|2x2-100|2x2-150|relu_sigmoid
+    - 3x3-60|2x2-120|2x2-180|2x2-240|relu_sigmoid
+    - 3x3-60|3x3-120|2x2-180|2x2-240|relu_sigmoid
+    - 3x3-60|3x3-100|2x2-140|relu_sigmoid
+    - 3x3-21|3x3-46|500|relu_sigmoid
+    - 3x3-21|3x3-46|250|relu_sigmoid

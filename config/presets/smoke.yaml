@@ -1,0 +1,28 @@
+# Tiny, for tests: every stage runs, and no result means much.
+max_games: 120
+min_positions: 300
+deep_depth: 6
+deep_plies: 300
+fast: {steps: 40, batch: 32}
+thesis: {steps: 40, batch: 32}
+models:
+  large: {fast: {steps: 40, batch: 32}}
+  small: {fast: {steps: 400, batch: 32}}
+  compact: {fast: {steps: 40, batch: 32}}
+curve_boards: 100
+evaluation_boards: 200
+excerpt_boards: 400
+excerpts: 3
+decoder_steps: 20
+boards_per_score_bin: 20
+next_board: {models: [small], steps: 20, test_pairs: 100}
+sweeps:
+  steps: 10
+  seeds: 2
+  layout: 3x3-8|relu_sigmoid
+  activations: [relu_sigmoid, relu_relu]
+  dropouts: [0.0, 0.025]
+  noises: [0.0, 0.1]
+  code_layout: 32|relu_sigmoid
+  code_sizes: [32, 64]
+  layouts: [3x3-8|relu_sigmoid, 32|relu_sigmoid]

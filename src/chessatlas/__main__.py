@@ -1,0 +1,3 @@
+from chessatlas.cli import main
+
+main()

@@ -1,0 +1,87 @@
+"""Writing positions as FEN in bulk."""
+
+import numpy as np
+
+from chessatlas.board.position import (
+    NO_SQUARE,
+    PAWN,
+    Position,
+    Rows,
+    from_row,
+    is_safe,
+    lowest,
+    origins,
+    piece_at,
+)
+from chessatlas.board.san import FILE_A, RANK_1, Text
+from chessatlas.compiled import kernel
+
+LONGEST_FEN = 128
+SYMBOLS = np.frombuffer(b".PNBRQKpnbrqk", np.uint8)
+CASTLING = np.frombuffer(b"KQkq", np.uint8)
+SPACE, SLASH, DASH, ZERO, WHITE, BLACK, NEWLINE = b" /-0wb\n"
+
+
+@kernel
+def _put(text: Text, at: int, character: int) -> int:
+    text[at] = character
+    return at + 1
+
+
+@kernel
+def _put_number(text: Text, at: int, number: int) -> int:
+    unit = 1
+    while unit * 10 <= number:
+        unit *= 10
+    while unit:
+        at = _put(text, at, ZERO + number // unit % 10)
+        unit //= 10
+    return at
+
+
+@kernel
+def _can_take_en_passant(p: Position) -> bool:
+    takers = origins(p, PAWN, p.en_passant) if p.en_passant != NO_SQUARE else 0
+    while takers:
+        if is_safe(p, lowest(takers) | p.en_passant << 6):
+            return True
+        takers &= takers - 1
+    return False
+
+
+@kernel
+def _write_fens(rows: Rows, text: Text) -> int:
+    at = 0
+    for row in rows:
+        p = from_row(row)
+        for rank in range(7, -1, -1):
+            pieces, file = (p.white | p.black) >> 8 * rank & 0xFF, 0
+            while True:
+                following = lowest(pieces | 0x100)
+                text[at] = ZERO + following - file
+                at += following > file
+                if not pieces:
+                    break
+                square = 8 * rank + following
+                at = _put(text, at, SYMBOLS[piece_at(p, square) + 6 * (p.black >> square & 1)])
+                pieces, file = pieces & (pieces - 1), following + 1
+            at = _put(text, at, SLASH if rank else SPACE)
+        at = _put(text, _put(text, at, BLACK if p.black_to_move else WHITE), SPACE)
+        for right in range(4):
+            if p.castling >> right & 1:
+                at = _put(text, at, CASTLING[right])
+        at = _put(text, at if p.castling else _put(text, at, DASH), SPACE)
+        if _can_take_en_passant(p):
+            at = _put(text, _put(text, at, FILE_A + p.en_passant % 8), RANK_1 + p.en_passant // 8)
+        else:
+            at = _put(text, at, DASH)
+        at = _put_number(text, _put(text, at, SPACE), p.halfmoves)
+        at = _put_number(text, _put(text, at, SPACE), p.fullmoves)
+        at = _put(text, at, NEWLINE)
+    return at
+
+
+def to_fens(rows: Rows) -> list[bytes]:
+    """(N, 13) positions as FENs. Like python-chess, shows en passant only where it is legal."""
+    text = np.empty(LONGEST_FEN * len(rows), np.uint8)
+    return text[: _write_fens(rows, text)].tobytes().splitlines()

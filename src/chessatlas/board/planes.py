@@ -1,0 +1,67 @@
+"""Boards as 64 bytes, and as the 8x8x12 planes that networks see.
+
+A board has one code per square, a1 first: 0 for empty, then 1 to 12 for `PNBRQKpnbrqk`.
+"""
+
+from collections.abc import Iterable
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from chessatlas.errors import UserError
+
+Boards = NDArray[np.uint8]
+Floats = NDArray[np.float32]
+
+PIECES = "PNBRQKpnbrqk"
+SYMBOLS = "." + PIECES
+OTHER_COLOUR = np.array([SYMBOLS.index(symbol) for symbol in SYMBOLS.swapcase()], np.uint8)
+_ONE_HOT = np.eye(13, 12, k=-1, dtype=np.float32)
+_CODES = bytes.maketrans(SYMBOLS.encode(), bytes(range(13)))
+
+
+def to_planes(boards: Boards) -> Floats:
+    """(N, 64) boards to (N, 8, 8, 12) planes, indexed `[rank, file, piece]`."""
+    return _ONE_HOT.take(boards, axis=0).reshape(-1, 8, 8, 12)
+
+
+def from_planes(planes: Floats) -> Boards:
+    """(..., 12) probabilities to (...) codes: each square's likeliest piece, if above 0.5."""
+    return np.where(planes.max(-1) > 0.5, planes.argmax(-1) + 1, 0).astype(np.uint8)
+
+
+def from_placements(placements: Iterable[str]) -> Boards:
+    """The first fields of FENs, known to be well formed, as (N, 64) boards."""
+    text = "".join(placements).replace("/", "")
+    for gap in range(1, 9):
+        text = text.replace(str(gap), "." * gap)
+    codes = np.frombuffer(text.encode().translate(_CODES), np.uint8)
+    return codes.reshape(-1, 8, 8)[:, ::-1].reshape(-1, 64).copy()
+
+
+def from_fens(fens: Iterable[str]) -> Boards:
+    """Users' FENs, whole or only the first field, as (N, 64) boards."""
+    placements = []
+    for fen in [fens] if isinstance(fens, str) else fens:
+        try:
+            placements.append(chess.BaseBoard(fen.split()[0]).board_fen())
+        except (ValueError, IndexError):
+            raise UserError(f"{fen!r} is not a FEN.") from None
+    return from_placements(placements)
+
+
+def to_placement(board: Boards) -> str:
+    """A board of 64 squares, or a (ranks, files) part of one, in FEN's notation."""
+    ranks = board.reshape(8, 8) if board.ndim == 1 else board
+    text = "/".join("".join(SYMBOLS[code] for code in rank) for rank in ranks[::-1].tolist())
+    for gap in range(8, 0, -1):
+        text = text.replace("." * gap, str(gap))
+    return text
+
+
+def material(boards: Boards) -> NDArray[np.int8]:
+    """(N, 64) boards to (N, 12) piece counts."""
+    slots = boards + 13 * np.arange(len(boards))[:, None]
+    counts = np.bincount(slots.ravel(), minlength=13 * len(boards))
+    return counts.reshape(-1, 13)[:, 1:].astype(np.int8)

@@ -1,0 +1,278 @@
+"""The rules of chess on bitboards, compiled.
+
+Bitboards are signed 64-bit integers with a1 in the lowest bit, since Numba turns a mix of
+signed and unsigned into floats. A move is `origin | target << 6 | promotion << 12`.
+In bulk, positions are the rows of an (N, 13) array, in the order of `Position`'s fields.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from chessatlas.compiled import kernel
+
+Rows = NDArray[np.int64]
+
+PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(1, 7)
+NO_MOVE = 0
+NO_SQUARE = -1
+MAX_MOVES = 512  # Well above the 218 of the richest legal position.
+
+
+class Position(NamedTuple):
+    pawns: int
+    knights: int
+    bishops: int
+    rooks: int
+    queens: int
+    kings: int
+    white: int
+    black: int
+    black_to_move: int
+    castling: int  # Bits 0 to 3 stand for K, Q, k and q.
+    en_passant: int
+    halfmoves: int
+    fullmoves: int
+
+
+FIELDS = len(Position._fields)
+
+
+def _tables() -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    squares = np.arange(64)
+    ranks, files = squares // 8 - squares[:, None] // 8, squares % 8 - squares[:, None] % 8
+    distance = np.maximum(abs(ranks), abs(files))
+    diagonal = (abs(ranks) == abs(files)) & (distance > 0)
+    straight = (ranks == 0) != (files == 0)
+    line = diagonal | straight
+    direction = np.sign(ranks) * 3 + np.sign(files)
+    between = (
+        (line[:, :, None] & line[:, None])
+        & (direction[:, :, None] == direction[:, None])
+        & (distance[:, :, None] > distance[:, None])
+    )
+    nowhere = distance < 0
+    reach = [nowhere, nowhere, abs(ranks * files) == 2, diagonal, straight, line, distance == 1]
+    pawn_attacks = [(ranks == forward) & (abs(files) == 1) for forward in (1, -1)]
+
+    def pack(sets: object) -> NDArray[np.int64]:
+        return np.packbits(np.array(sets), axis=-1, bitorder="little").view("<i8")[..., 0].copy()
+
+    return pack(reach), pack(pawn_attacks), pack(between)
+
+
+# REACH[piece, square] on an empty board, PAWN_ATTACKS[is black, square], BETWEEN[one, other].
+REACH, PAWN_ATTACKS, BETWEEN = _tables()
+CASTLING_KEPT = np.full(64, 15)
+CASTLING_KEPT[[7, 0, 4, 63, 56, 60]] = [14, 13, 12, 11, 7, 3]
+
+
+@kernel
+def start() -> Position:
+    both_ends = 1 | 1 << 56
+    return Position(
+        0xFF << 8 | 0xFF << 48,
+        0x42 * both_ends,
+        0x24 * both_ends,
+        0x81 | -0x7F << 56,
+        0x08 * both_ends,
+        0x10 * both_ends,
+        0xFFFF,
+        -1 << 48,
+        0,
+        15,
+        NO_SQUARE,
+        0,
+        1,
+    )
+
+
+@kernel
+def from_row(r: Rows) -> Position:
+    return Position(r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7], r[8], r[9], r[10], r[11], r[12])
+
+
+@kernel
+def to_row(position: Position, row: Rows) -> None:
+    for field in range(FIELDS):
+        row[field] = position[field]
+
+
+@kernel
+def lowest(squares: int) -> int:
+    """The first square of a bitboard that is not empty."""
+    return trailing_zeros(squares) & 63
+
+
+@kernel
+def piece_at(p: Position, square: int) -> int:
+    """The type of the piece on a square, or 0."""
+    odd = p.pawns | p.bishops | p.queens
+    twos = p.knights | p.bishops | p.kings
+    fours = p.rooks | p.queens | p.kings
+    return (odd >> square & 1) | (twos >> square & 1) << 1 | (fours >> square & 1) << 2
+
+
+@kernel
+def is_attacked(p: Position, square: int, by_black: int) -> bool:
+    attackers = p.black if by_black else p.white
+    leapers = (
+        PAWN_ATTACKS[1 - by_black, square] & p.pawns
+        | REACH[KNIGHT, square] & p.knights
+        | REACH[KING, square] & p.kings
+    )
+    if attackers & leapers:
+        return True
+    sliders = attackers & (
+        REACH[BISHOP, square] & (p.bishops | p.queens) | REACH[ROOK, square] & (p.rooks | p.queens)
+    )
+    while sliders:
+        if not BETWEEN[square, lowest(sliders)] & (p.white | p.black):
+            return True
+        sliders &= sliders - 1
+    return False
+
+
+@kernel
+def in_check(p: Position, black: int) -> bool:
+    return is_attacked(p, lowest(p.kings & (p.black if black else p.white)), 1 - black)
+
+
+@kernel
+def _carry(pieces: int, origin: int, target: int) -> int:
+    return pieces & ~(1 << origin | 1 << target) | (pieces >> origin & 1) << target
+
+
+@kernel
+def play(p: Position, move: int) -> Position:
+    """The position after a move that is legal, or would be but for a check."""
+    origin, target, promotion = move & 63, move >> 6 & 63, move >> 12
+    pawns, rooks = _carry(p.pawns, origin, target), _carry(p.rooks, origin, target)
+    white, black = _carry(p.white, origin, target), _carry(p.black, origin, target)
+    is_pawn = p.pawns >> origin & 1
+    if is_pawn & (target == p.en_passant):
+        taken = ~(1 << (target ^ 8))
+        pawns, white, black = pawns & taken, white & taken, black & taken
+    if p.kings >> origin & (abs(target - origin) == 2):
+        corner, beside = origin + (3 if target > origin else -4), (origin + target) // 2
+        rooks = _carry(rooks, corner, beside)
+        white, black = _carry(white, corner, beside), _carry(black, corner, beside)
+    irreversible = is_pawn | (p.white | p.black) >> target & 1
+    return Position(
+        pawns & ~((promotion != 0) << target),
+        _carry(p.knights, origin, target) | (promotion == KNIGHT) << target,
+        _carry(p.bishops, origin, target) | (promotion == BISHOP) << target,
+        rooks | (promotion == ROOK) << target,
+        _carry(p.queens, origin, target) | (promotion == QUEEN) << target,
+        _carry(p.kings, origin, target),
+        white,
+        black,
+        1 - p.black_to_move,
+        p.castling & CASTLING_KEPT[origin] & CASTLING_KEPT[target],
+        target ^ 8 if is_pawn & (abs(target - origin) == 16) else NO_SQUARE,
+        0 if irreversible else p.halfmoves + 1,
+        p.fullmoves + p.black_to_move,
+    )
+
+
+@kernel
+def origins(p: Position, piece: int, target: int) -> int:
+    """The mover's pieces of one type that can go to `target`, checks and castling aside."""
+    ours, occupied = p.black if p.black_to_move else p.white, p.white | p.black
+    if ours >> target & 1:
+        return 0
+    if piece == PAWN:
+        if occupied >> target & 1 or target == p.en_passant:
+            return PAWN_ATTACKS[1 - p.black_to_move, target] & p.pawns & ours
+        back = 8 if p.black_to_move else -8
+        behind = target + back
+        if target // 8 == 3 + p.black_to_move and not occupied >> behind & 1:
+            behind += back
+        return p.pawns & ours & 1 << behind if 0 <= behind < 64 else 0
+    found = candidates = REACH[piece, target] & p[piece - 1] & ours
+    while candidates:
+        origin = lowest(candidates)
+        found ^= (BETWEEN[target, origin] & occupied != 0) << origin
+        candidates &= candidates - 1
+    return found
+
+
+@kernel
+def is_safe(p: Position, move: int) -> bool:
+    """Whether a move leaves the mover's king out of check."""
+    return not in_check(play(p, move), p.black_to_move)
+
+
+@kernel
+def castling_move(p: Position, queenside: int) -> int:
+    """Castling to one side, or `NO_MOVE` if that is illegal."""
+    king = 60 if p.black_to_move else 4
+    step, corner = (-1, king - 4) if queenside else (1, king + 3)
+    if not p.castling >> (2 * p.black_to_move + queenside) & 1:
+        return NO_MOVE
+    if BETWEEN[king, corner] & (p.white | p.black):
+        return NO_MOVE
+    for walked in range(3):
+        if is_attacked(p, king + walked * step, 1 - p.black_to_move):
+            return NO_MOVE
+    return king | (king + 2 * step) << 6
+
+
+@kernel
+def legal_moves(p: Position, moves: NDArray[np.uint16]) -> int:
+    """Fills `moves`, of length `MAX_MOVES`, and returns how many there are."""
+    count = 0
+    for target in range(64):
+        for piece in range(PAWN, KING + 1):
+            movers = origins(p, piece, target)
+            while movers:
+                move = lowest(movers) | target << 6
+                movers &= movers - 1
+                if is_safe(p, move):
+                    promotes = piece == PAWN and not 8 <= target < 56
+                    for promotion in range(KNIGHT, KING) if promotes else range(1):
+                        moves[count] = move | promotion << 12
+                        count += 1
+    for queenside in range(2):
+        moves[count] = castling_move(p, queenside)
+        count += moves[count] != NO_MOVE
+    return count
+
+
+@kernel
+def _fill_boards(rows: Rows, boards: NDArray[np.uint8]) -> None:
+    for index in range(len(rows)):
+        p = from_row(rows[index])
+        for square in range(64):
+            boards[index, square] = piece_at(p, square) + 6 * (p.black >> square & 1)
+
+
+def to_boards(rows: Rows) -> NDArray[np.uint8]:
+    """(N, 13) positions as (N, 64) boards."""
+    boards = np.empty((len(rows), 64), np.uint8)
+    _fill_boards(rows, boards)
+    return boards
+
+
+def has_equal_material(rows: Rows) -> NDArray[np.bool_]:
+    """Whether the sides have as many queens, rooks, minor pieces and pawns as each other."""
+    pawns, knights, bishops, rooks, queens, _, white, black = rows[:, :8].view(np.uint64).T
+    groups = np.array([pawns, knights | bishops, rooks, queens])
+    return np.asarray((np.bitwise_count(groups & white) == np.bitwise_count(groups & black)).all(0))
+
+
+def board_hashes(rows: Rows) -> NDArray[np.int64]:
+    """A 64-bit hash of each position's pieces, whoever is to move."""
+    hashes = np.zeros(len(rows), np.uint64)
+    for bitboard in rows[:, :7].view(np.uint64).T:
+        hashes = scramble(hashes ^ bitboard)
+    return hashes.view(np.int64)
+
+
+def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's finaliser: each bit of the input affects every bit of the output."""
+    values = (values ^ values >> 30) * 0xBF58476D1CE4E5B9
+    values = (values ^ values >> 27) * 0x94D049BB133111EB
+    return values ^ values >> 31

@@ -1,0 +1,1 @@
+"""From game files to the positions that models train on."""

@@ -1,0 +1,131 @@
+"""Lists of positions: a FEN or an EPD on each line, with an optional score."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from chessatlas.board.planes import from_placements, material
+from chessatlas.board.position import (
+    FIELDS,
+    NO_SQUARE,
+    Rows,
+    board_hashes,
+    from_row,
+    in_check,
+)
+from chessatlas.compiled import kernel
+from chessatlas.errors import UserError
+from chessatlas.games.scan import MAX_GAME_BYTES, NEWLINE
+from chessatlas.games.scores import NO_SCORE, Scores, centipawns, mate
+from chessatlas.games.table import Indices, Ragged
+
+_PLACEMENT = r"(?:[1-8PNBRQKpnbrqk]{1,8}/){7}[1-8PNBRQKpnbrqk]{1,8}"
+_LINE = re.compile(
+    rf'\s*"?({_PLACEMENT})(?:\s+([wb])\s+([KQkq]{{1,4}}|-)\s+([a-h][36]|-)'
+    r'(?:\s+(\d{1,6})[ \xa0]+(\d{1,6})(?![.\d]))?)?"?(?:[\s,;|]+(.*))?'
+)
+_SCORE = re.compile(r'"?(#?)([+-]?\d{1,9})([.,]\d+)?"?[\s,;]*')
+_OPERATION = re.compile(r"(?:^|;)\s*(ce|dm|hmvc|fmvn)\s+([+-]?\d{1,9})\s*(?=;|$)")
+_GAPS = str.maketrans({str(gap): "." * gap for gap in range(1, 9)})
+_WHOLE_BOARD = re.compile(r"(?:[^/]{8}/){7}[^/]{8}")
+_ROOKS_AND_KINGS = np.array([(7, 4), (0, 4), (63, 60), (56, 60)])
+
+
+def is_fen_list(head: bytes) -> bool:
+    """Whether text starts with a position, after comments and a heading, and is not PGN."""
+    text = head[:20_000].decode(errors="ignore")
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    return any(map(_LINE.match, lines[:5])) and not re.search(r'^\s*\[\w+\s+"', text, re.M)
+
+
+def cut_lines(blocks: Iterable[bytes], name: str) -> Iterator[tuple[Ragged, Indices]]:
+    """The lines that could hold a position, with their numbers."""
+    rest, line = b"", 1
+    for part in chain(blocks, [b"\n"]):
+        whole, ending, rest = (rest + part).rpartition(b"\n")
+        text = np.frombuffer(whole + ending, np.uint8).copy()
+        ends = np.flatnonzero(text == NEWLINE)
+        starts = np.concatenate([[0], ends + 1])[:-1]
+        if max(len(rest), (ends - starts).max(initial=0)) > MAX_GAME_BYTES:
+            raise UserError(f"{name}: a line is longer than {MAX_GAME_BYTES // 10**6} MB.")
+        slashes = np.diff(np.searchsorted(np.flatnonzero(text == ord("/")), ends), prepend=0)
+        kept = np.flatnonzero((slashes > 0) & (text[starts] != ord("#")))
+        yield Ragged.gather(text, starts[kept], ends[kept]), line + kept
+        line += len(ends)
+
+
+def read_positions(lines: Ragged) -> tuple[Rows, Scores, Indices, list[str]]:
+    """Each line's position, score and key, and why it cannot be used, if so."""
+    source, bounds = lines.values.tobytes(), lines.offsets.tolist()
+    read = [_read_line(source[a:b].decode()) for a, b in pairwise(bounds)]
+    boards = from_placements(placement for placement, _, _ in read)
+    rows = np.empty((len(read), FIELDS), np.int64)
+    rows[:, 8:] = np.array([state[:-1] for _, state, _ in read], np.int64).reshape(-1, 5)
+    pieces = [(boards == piece) | (boards == piece + 6) for piece in range(1, 7)]
+    for field, squares in enumerate([*pieces, (boards >= 1) & (boards <= 6), boards > 6]):
+        rows[:, field] = np.packbits(squares, axis=1, bitorder="little").view("<i8")[:, 0]
+    _drop_false_rights(rows, boards)
+
+    counts = material(boards).reshape(-1, 2, 6)
+    promoted = np.maximum(counts[..., 1:5] - [2, 2, 2, 1], 0).sum(-1)
+    legal = ((counts[..., 5] == 1) & (counts[..., 0] + promoted <= 8)).all(1)
+    legal &= ~np.isin(boards[:, [*range(8), *range(56, 64)]], (1, 7)).any(1)
+    _rule_out_checks(rows, legal)
+    faults = [
+        fault or ("" if fine else "illegal position")
+        for (_, _, fault), fine in zip(read, legal.tolist(), strict=True)
+    ]
+    scores = np.array([state[-1] for _, state, _ in read], np.int16)
+    return rows, scores, board_hashes(rows) ^ rows[:, 8], faults
+
+
+def _read_line(line: str) -> tuple[str, tuple[int, ...], str]:
+    """The placement, the rest of `Position`'s fields followed by the score, and any fault."""
+    unread = "8/8/8/8/8/8/8/8", (0,) * 6
+    found = _LINE.fullmatch(line.rstrip())
+    if not found or not _WHOLE_BOARD.fullmatch(found[1].translate(_GAPS)):
+        return *unread, "bad FEN"
+    placement, turn, rights, square, halfmoves, fullmoves, rest = found.groups("")
+    black, score = turn == "b", NO_SCORE
+    if plain := _SCORE.fullmatch(rest):
+        is_mate, whole, decimals = plain.groups("")
+        if is_mate:
+            score = mate(int(whole), int(whole) > 0 if int(whole) else black)
+        else:
+            score = centipawns(float(f"{whole}.{decimals[1:]}") * (100 if decimals else 1))
+    elif rest[:1].isalpha() and (turn or " " not in rest) and (";" in rest or " " in rest):
+        # EPD's scores are from the mover's side.
+        operations = {code: int(value) for code, value in _OPERATION.findall(rest)}
+        halfmoves, fullmoves = operations.get("hmvc", halfmoves), operations.get("fmvn", fullmoves)
+        if "dm" in operations:
+            score = mate(operations["dm"], (operations["dm"] > 0) != black)
+        elif "ce" in operations:
+            score = centipawns(-operations["ce"] if black else operations["ce"])
+    elif rest:
+        return *unread, "unclear score"
+    castling = sum(1 << "KQkq".index(right) for right in set(rights) - {"-"})
+    en_passant = chess.parse_square(square) if len(square) == 2 else NO_SQUARE
+    clocks = abs(int(halfmoves or 0)), max(int(fullmoves or 1), 1)
+    return placement, (black, castling, en_passant, *clocks, score), ""
+
+
+def _drop_false_rights(rows: Rows, boards: NDArray[np.uint8]) -> None:
+    """Clears castling rights and en passant squares that the board belies. They crash engines."""
+    at_home = (boards[:, _ROOKS_AND_KINGS] == [(4, 6), (4, 6), (10, 12), (10, 12)]).all(-1)
+    rows[:, 9] &= at_home @ (1, 2, 4, 8)
+    black, square = rows[:, 8], rows[:, 10]
+    passed, pawn, origin = np.take_along_axis(boards, (square & 63)[:, None] ^ (0, 8, 24), 1).T
+    possible = (square // 8 == 5 - 3 * black) & (pawn == 7 - 6 * black) & (passed + origin == 0)
+    rows[~possible, 10] = NO_SQUARE
+
+
+@kernel
+def _rule_out_checks(rows: Rows, legal: NDArray[np.bool_]) -> None:
+    for index in range(len(rows)):
+        position = from_row(rows[index])
+        if legal[index] and in_check(position, 1 - position.black_to_move):
+            legal[index] = False

@@ -1,0 +1,88 @@
+"""Games, stored as moves and scores, and replayed into positions when needed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chessatlas.board.fen import to_fens
+from chessatlas.board.position import FIELDS, NO_MOVE, Rows, from_row, play, scramble, start, to_row
+from chessatlas.compiled import kernel
+from chessatlas.games.scan import TAGS
+from chessatlas.games.scores import Scores, spell
+from chessatlas.games.table import Indices, Ragged, Table
+
+STORED_TAGS = TAGS[:8]
+TAG_END = 0xFF  # Never part of UTF-8.
+
+
+@dataclass(frozen=True)
+class Games(Table):
+    """A position from a FEN list is a game with a set-up and the single move `NO_MOVE`."""
+
+    keys: Indices
+    """A hash of the moves, which is a game's identity."""
+    moves: Ragged
+    scores: Ragged
+    """Of the position after each move."""
+    setups: Ragged
+    """Empty, or the fields of the position to start from."""
+    tags: Ragged
+    lines: Indices
+    """Where the game starts in its file."""
+    ordinals: Indices
+    """Its place among the games of that file that passed the tag filters."""
+
+    @property
+    def plies(self) -> int:
+        return len(self.moves.values)
+
+    def positions(self) -> Rows:
+        """The position after every ply of every game, (plies, 13)."""
+        rows = np.empty((self.plies, FIELDS), np.int64)
+        _replay(self.moves.values, self.moves.offsets, self.setups.values, self.setups.offsets, rows)
+        return rows
+
+    def slices(self, plies: int = 200_000) -> Iterator[tuple[int, "Games"]]:
+        """Runs of games small enough to replay at once, each with its first game's index."""
+        firsts = np.flatnonzero(np.diff(self.moves.offsets[:-1] // plies, prepend=-1)).tolist()
+        for first, last in zip(firsts, [*firsts[1:], len(self)], strict=False):
+            yield first, self[first:last]
+
+    def fen_lines(self) -> Iterator[bytes]:
+        """For each ply a FEN, a tab and the score, many lines at a time."""
+        for _, some in self.slices(20_000):
+            scores, which = np.unique(some.scores.values, return_inverse=True)
+            endings = np.array([f"\t{spell(score)}\n".encode() for score in scores.tolist()], object)
+            parts = [b""] * (2 * some.plies)
+            parts[::2], parts[1::2] = to_fens(some.positions()), endings[which].tolist()
+            yield b"".join(parts)
+
+    def with_scores(self, scores: Scores) -> "Games":
+        return replace(self, scores=Ragged(scores, self.moves.offsets))
+
+    def headers(self, game: int) -> dict[str, str]:
+        """The main tags of a game, without those that are empty or unknown."""
+        values = (tag.decode() for tag in self.tags.row(game).tobytes().split(bytes([TAG_END])))
+        plain = (" ".join(re.sub(r'\\(["\\])', r"\1", value).split()) for value in values)
+        return {tag: text for tag, text in zip(STORED_TAGS, plain, strict=False) if text.strip("?.")}
+
+    def splits(self, validation: float, test: float) -> Indices:
+        """Each game's index in `SPLITS`. It follows from the moves, so no other game affects it."""
+        lot = scramble(self.keys.view(np.uint64)) / 2**64
+        return np.select([lot < test, lot < test + validation], [2, 1], 0)
+
+
+@kernel
+def _replay(
+    moves: NDArray[np.uint16], offsets: Indices, setups: Indices, setup_offsets: Indices, rows: Rows
+) -> None:
+    for game in range(len(offsets) - 1):
+        setup = setups[setup_offsets[game] : setup_offsets[game + 1]]
+        position = from_row(setup) if len(setup) else start()
+        for ply in range(offsets[game], offsets[game + 1]):
+            if moves[ply] != NO_MOVE:
+                position = play(position, np.int64(moves[ply]))
+            to_row(position, rows[ply])

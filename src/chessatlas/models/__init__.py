@@ -1,0 +1,1 @@
+"""The autoencoders: notation, building, training and loading."""

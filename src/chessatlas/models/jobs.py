@@ -1,0 +1,94 @@
+"""Training the configured models on the stored positions."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import keras
+
+from chessatlas.files import replacing, write_json
+from chessatlas.games.splits import load_split
+from chessatlas.models.autoencoder import Autoencoder
+from chessatlas.models.build import decoder_layers, with_sigmoid
+from chessatlas.models.device import choose_device
+from chessatlas.models.layout import Layout
+from chessatlas.models.recipe import Recipe
+from chessatlas.models.training import Examples, Task, best_point, new_autoencoder, train
+from chessatlas.progress import duration, say
+
+
+def load_examples(data: Path, curve_boards: int) -> tuple[Examples, Examples]:
+    """The training boards and some validation boards, each its own target."""
+    boards = load_split(data, "train").boards
+    held_out = load_split(data, "validation", curve_boards).boards
+    return Examples(boards, boards), Examples(held_out, held_out)
+
+
+def train_model(
+    model: str,
+    layout: str,
+    recipe: Recipe,
+    seed: int,
+    device: str,
+    curve_boards: int,
+    data: Path,
+    saved: Path,
+    metrics: Path,
+) -> None:
+    device = choose_device(device)
+    examples, validation = load_examples(data, curve_boards)
+    recipe = recipe.sized(len(examples.inputs), on_gpu=device == "gpu")
+    task = new_autoencoder(parsed := Layout.parse(layout), recipe, seed)
+    label = f"Training {model}"
+    say(
+        f"{label} on the {device.upper()} with the {recipe.name} recipe: "
+        f"{recipe.steps:,} steps of {recipe.batch} boards."
+    )
+    curve = train(task, examples, validation, recipe, seed=seed, device=device, label=label)
+    network, best = with_sigmoid(task.layers), best_point(curve)
+    _save(network, saved)
+    say(f"Trained {model} in {duration(curve[-1]['seconds'])}: {best['exact']:.2%} exact on validation.")
+    write_json(
+        metrics,
+        {
+            "layout": layout,
+            "weights": network.count_params(),
+            "shapes": parsed.shapes[1:],
+            "recipe": asdict(recipe),
+            "device": device,
+            "chosen_step": best["step"],
+            # Without the clock, so that two runs with one seed write the same file.
+            "curve": [{k: v for k, v in point.items() if k != "seconds"} for point in curve],
+        },
+    )
+
+
+def train_decoders(
+    model: str,
+    layout: str,
+    recipe: Recipe,
+    decoder_steps: int,
+    seed: int,
+    device: str,
+    curve_boards: int,
+    data: Path,
+    saved: Path,
+    decoders: Path,
+) -> None:
+    """A decoder for each inner layer of a trained encoder, which stays as it is (thesis 4.3.2)."""
+    device, network = choose_device(device), Autoencoder.load(saved)
+    examples, validation = load_examples(data, curve_boards)
+    recipe = replace(recipe, steps=decoder_steps, dropout=0.0)
+    network.model.trainable = False
+    decoders.mkdir(parents=True, exist_ok=True)
+    for depth, layer in enumerate(network.layers[:-1], 1):
+        keras.utils.set_random_seed(seed)
+        inner = Layout.parse(layout).up_to(depth)
+        decoder = decoder_layers(inner, recipe)
+        task, label = Task(network.encoder(layer) + decoder), f"Training {model}'s decoder {depth}"
+        train(task, examples, validation, recipe, seed=seed, device=device, label=label, points=2)
+        _save(with_sigmoid(decoder, inner.shapes[-1]), decoders / f"{layer}.keras")
+
+
+def _save(network: keras.Model, path: Path) -> None:
+    with replacing(path) as scratch:
+        network.save(scratch)

@@ -1,0 +1,60 @@
+"""All that an analysis may know about a model. Arrays in, arrays out."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chessatlas.board.planes import Boards, Floats, to_planes
+
+BATCH = 500
+
+Rebuild = Callable[[Boards], Floats]
+
+
+class Network(Protocol):
+    @property
+    def layers(self) -> list[str]:
+        """The names of the encoder's layers, in order."""
+
+    def window(self, layer: str) -> tuple[int, int]:
+        """The ranks and files of a layer's receptive field."""
+
+    def encode(self, boards: Boards, layer: str) -> Floats:
+        """(N, h, w, features). Entry `[:, r, f]` sees the window with rank r and file f lowest."""
+
+    def first_weights(self) -> Floats:
+        """(ranks, files, 12, features)."""
+
+    def decode(self, codes: Floats, layer: str) -> Floats:
+        """Probabilities (N, ranks, files, 12) of the squares under a layer's (N, h, w, features)."""
+
+    def rebuild(self, boards: Boards) -> Floats:
+        """Probabilities (N, 8, 8, 12)."""
+
+
+def batches(count: int) -> Iterator[slice]:
+    return (slice(first, first + BATCH) for first in range(0, count, BATCH))
+
+
+def board_errors(
+    rebuild: Rebuild, inputs: Boards, targets: Boards
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """For each board, the bits that are wrong after rounding, and the sum of squared errors."""
+    wrong, squared = np.empty(len(inputs), np.int64), np.empty(len(inputs))
+    for rows in batches(len(inputs)):
+        outputs, truth = rebuild(inputs[rows]), to_planes(targets[rows])
+        wrong[rows] = ((outputs > 0.5) != truth).sum((1, 2, 3))
+        squared[rows] = np.square(outputs - truth).sum((1, 2, 3))
+    return wrong, squared
+
+
+def error_summary(wrong: NDArray[np.int64], squared: NDArray[np.float64]) -> dict[str, float]:
+    """The thesis's measures (3.2.1). Its discrete MSE is the wrong bits per board."""
+    return {
+        "exact": float((wrong == 0).mean()),
+        "discrete_mse": float(wrong.mean()),
+        "mse_per_board": float(squared.mean()),
+        "mse_per_bit": float(squared.mean() / 768),
+    }

@@ -1,0 +1,59 @@
+"""The output folder: whose it is, who is using it, and the settings that stick to it."""
+
+import fcntl
+import os
+from pathlib import Path
+
+from chessatlas.errors import UserError
+from chessatlas.files import FORMAT, read_json, write_json
+from chessatlas.pipeline.settings import Settings
+
+STATE = Path(".chessatlas")
+OUR_NAMES = ("settings.json", "cache", "data", "features", "logs", "metrics", "models", "site")
+
+
+def claim(out: Path) -> None:
+    """Marks the folder as ours, unless a run would overwrite something that is not."""
+    if not (out / STATE).is_dir():
+        for name in OUR_NAMES:
+            if (out / name).exists():
+                raise UserError(
+                    f"{out} already holds `{name}`, which chessatlas did not write. "
+                    "Set out= to another folder."
+                )
+    try:
+        (out / STATE).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"The output folder {out} cannot be made ({error.strerror}).") from None
+
+
+def hold_lock(out: Path, first: bool) -> None:
+    """The run and each of its jobs share a lock, which the system drops when they all end."""
+    lock = os.open(out / STATE / "lock", os.O_RDWR | os.O_CREAT)
+    try:
+        if first:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(lock, fcntl.LOCK_SH)
+    except BlockingIOError:
+        raise UserError(f"Another run is at work in {out}. Wait for it, or stop it.") from None
+
+
+def recall(out: Path, files: dict[str, Settings], typed: Settings) -> Settings:
+    """What the user has given so far: `{key: {"value": ..., "from": file or None}}`.
+
+    A new value takes the place of the old one. A key that was deleted from its config file is
+    forgotten when that file is given again, except for `games`.
+    """
+    stored = read_json(out / "settings.json") if (out / "settings.json").exists() else {}
+    if stored.get("format", FORMAT) > FORMAT:
+        raise UserError(f"{out} was written by a newer chessatlas. Upgrade, or set another out=.")
+    kept = stored.get("given", {}).items()
+    given = {key: entry for key, entry in kept if entry["from"] not in files or key == "games"}
+    for origin, settings in [*files.items(), (None, typed)]:
+        given |= {key: {"value": value, "from": origin} for key, value in settings.items()}
+    given.pop("out", None)
+    return given
+
+
+def remember(out: Path, given: Settings, settings: Settings) -> None:
+    write_json(out / "settings.json", {"format": FORMAT, "given": given, "settings": settings})

@@ -1,0 +1,66 @@
+"""Runs one job: calls a plain function with the rule's inputs, outputs and parameters."""
+
+import errno
+import importlib
+import inspect
+import logging
+import os
+import resource
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter
+
+from chessatlas.errors import UserError
+from chessatlas.files import write_json
+from chessatlas.pipeline.folder import STATE, hold_lock
+from chessatlas.progress import LOG, say
+
+
+def run_job(
+    rule: str, wildcards: dict[str, str], values: dict[str, Any], log: Path, threads: int, gpus: int
+) -> None:
+    """`values["task"]` names the function. It is given the values that it has parameters for."""
+    started = time.monotonic()
+    hold_lock(Path(), first=False)
+    _log_to(log)
+    os.environ.update(TF_NUM_INTRAOP_THREADS=str(threads), TF_NUM_INTEROP_THREADS="1")
+    if not gpus:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    try:
+        _call(values["task"][0], wildcards | values)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        traceback.print_exc()
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            say(f"Error: the disk that holds {Path.cwd()} is full. Make room, and run again.")
+        elif isinstance(error, UserError):
+            write_json(STATE / "failure", str(error))
+        else:
+            say(traceback.format_exc())
+        sys.exit(1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    usage = {
+        "seconds": time.monotonic() - started,
+        "peak_mb": peak / (2**20 if sys.platform == "darwin" else 2**10),
+    }
+    write_json(log.with_suffix(".json"), {"rule": rule, "wildcards": wildcards} | usage)
+
+
+def _log_to(log: Path) -> None:
+    """Our messages go to the terminal and the log. The libraries' chatter goes to the log only."""
+    terminal, file = os.fdopen(os.dup(2), "w"), log.open("w")
+    os.dup2(file.fileno(), 2)
+    LOG.addHandler(logging.StreamHandler(terminal))
+
+
+def _call(name: str, values: dict[str, Any]) -> None:
+    module, _, function_name = name.partition(":")
+    function = getattr(importlib.import_module(f"chessatlas.{module}"), function_name)
+    types = get_type_hints(function)
+    wanted = [key for key in inspect.signature(function).parameters if key in values]
+    function(**{key: TypeAdapter(types[key]).validate_python(values[key]) for key in wanted})

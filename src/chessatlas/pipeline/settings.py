@@ -1,0 +1,150 @@
+"""The settings of a run: the defaults, then presets, then what the user gave, checked."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from chessatlas.errors import UserError
+from chessatlas.models.layout import Layout
+from chessatlas.project import PROJECT
+
+Settings = dict[str, Any]
+
+TEXTS = ("games", "out", "engine")
+WORD_LISTS = ("preset", "chapters", "speeds")
+
+
+class _Loader(yaml.CSafeLoader):
+    """YAML as people type it: `1e-3` is a number, and `none` is null."""
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"\d+e-?\d+$"), "0123456789")
+_Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"[Nn]one$"), "Nn")
+
+
+def _parse(text: str | bytes, origin: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise UserError(f"{origin} is not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def read_file(path: Path) -> Settings:
+    given = _parse(path.read_bytes(), str(path)) or {}
+    if not isinstance(given, dict):
+        raise UserError(f"{path} should hold settings, as lines of `key: value`.")
+    return given
+
+
+def read_command_line(arguments: Sequence[str]) -> Settings:
+    """Every `key=value` after a `--config`.
+
+    Snakemake's own reading forgets all but the last `--config`, and mangles names such as
+    `2024.10` and `Round #3.pgn`.
+    """
+    given, inside = {}, False
+    for argument in arguments:
+        if argument.startswith("--config="):
+            argument, inside = argument.removeprefix("--config="), True
+        key, _, text = argument.partition("=")
+        if argument.startswith("-"):
+            inside = argument in ("--config", "-C")
+        elif inside and key in TEXTS:
+            is_list = key == "games" and re.fullmatch(r"\[.*\]", text) and not os.path.exists(text)
+            given[key] = _parse(text, key) if is_list else text or None
+        elif inside:
+            given[key] = _parse(text, f"The value of {key}")
+    return given
+
+
+def anchor_paths(given: Settings) -> Settings:
+    """Makes the user's paths absolute, since jobs run in the output folder."""
+    given, games, engine = dict(given), given.get("games"), given.get("engine")
+    if isinstance(games, str):
+        games = [games] if os.path.exists(games) else games.split(",")
+    if games == ["sample"] and not os.path.exists("sample"):
+        given["games"] = None
+    elif isinstance(games, list):
+        given["games"] = [os.path.abspath(os.path.expanduser(str(g).strip())) for g in games]
+    if isinstance(engine, str) and (os.sep in engine or os.path.isfile(engine)):
+        given["engine"] = os.path.abspath(os.path.expanduser(engine))
+    return given
+
+
+def merge(base: Settings, changes: Settings) -> Settings:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = merge(base[key], value) if nested else value
+    return merged
+
+
+def resolve(given: Settings) -> Settings:
+    """All settings, from those that the user gave."""
+    settings = read_file(PROJECT / "config" / "defaults.yaml")
+    for name in _words(given.get("preset")):
+        if (preset := PROJECT / "config" / "presets" / f"{name}.yaml").is_file():
+            settings = merge(settings, read_file(preset))
+    settings = merge(settings, given)
+    settings |= {key: _words(settings[key]) for key in WORD_LISTS}
+    _check_against_schema(settings)
+    for group in ("models", "structures"):
+        settings[group] = {name: value for name, value in settings[group].items() if value}
+    _check_meaning(settings, given.get("next_board", {}).get("models", []))
+    return settings
+
+
+def _words(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [] if value is None else re.findall(r"[^,\s]+", str(value))
+
+
+def _check_against_schema(settings: Settings) -> None:
+    schema = read_file(PROJECT / "workflow" / "schemas" / "config.schema.yaml")
+    for error in jsonschema.Draft202012Validator(schema).iter_errors(settings):
+        path = [str(part) for part in error.absolute_path if not isinstance(part, int)]
+        if error.validator == "additionalProperties" and isinstance(error.schema, dict):
+            known = error.schema["properties"]
+            key = next(str(key) for key in dict(error.instance) if key not in known)
+            raise UserError(f"Unknown setting `{'.'.join([*path, key])}`.{suggest(key, known)}")
+        raise UserError(f"Bad value for `{'.'.join(path)}`: {error.message}.")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean `{near}`?" for near in difflib.get_close_matches(word, known, 1))
+
+
+def _check_meaning(settings: Settings, named_models: list[str]) -> None:
+    if not settings["models"]:
+        raise UserError("Bad value for `models`: there must be at least one.")
+    for name in set(named_models) - set(settings["models"]):
+        raise UserError(f"Bad value for `next_board.models`: there is no model {name}.")
+    sweeps = settings["sweeps"]
+    layers = sweeps["layout"].rpartition("|")[0]
+    layouts = [(f"models.{name}.layout", m["layout"]) for name, m in settings["models"].items()]
+    layouts += [(f"sweeps.{key}", sweeps[key]) for key in ("layout", "code_layout")]
+    layouts += [("sweeps.layouts", layout) for layout in sweeps["layouts"]]
+    layouts += [("sweeps.activations", f"{layers}|{pair}") for pair in sweeps["activations"]]
+    for key, layout in layouts:
+        try:
+            Layout.parse(layout)
+        except UserError as error:
+            raise UserError(f"Bad value for `{key}`: {error}") from None
+    for name, fen in settings["structures"].items():
+        squares = re.sub(r"[1-8]", lambda gap: "." * int(gap[0]), fen.strip().partition(" ")[0])
+        if not re.fullmatch(r"([.PNBRQKpnbrqk]{8}/){8}", f"{squares}/") or re.search(r"\d\d", fen.partition(" ")[0]):
+            raise UserError(f"Bad value for `structures.{name}`: {fen!r} is not a FEN.")
+
+
+def recipe_of(settings: Settings, model: str | None = None, **changes: Any) -> Settings:
+    """The recipe that trains a model, or the run's own recipe."""
+    own = settings["models"][model] if model else {}
+    name = own.get("recipe", settings["recipe"])
+    return {"name": name} | settings[name] | own.get(name, {}) | changes

@@ -1,0 +1,1 @@
+"""The site. Reads what the analyses wrote, and never imports Keras."""

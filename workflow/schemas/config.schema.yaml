@@ -1,0 +1,108 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The settings of a run. config/defaults.yaml says what each one means.
+
+$defs:
+  count: {type: integer, minimum: 1}
+  natural: {type: integer, minimum: 0}
+  share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5}
+  chance: {type: number, minimum: 0, exclusiveMaximum: 1}
+  depth: {type: integer, minimum: 1, maximum: 60}
+  recipe_name: {enum: [fast, thesis]}
+  words: {type: array, items: {type: string, minLength: 1}}
+  chances: {type: array, items: {$ref: "#/$defs/chance"}}
+  recipe:
+    type: object
+    additionalProperties: false
+    properties:
+      steps: {type: [integer, "null"], minimum: 1}
+      epochs: {$ref: "#/$defs/count"}
+      batch: {$ref: "#/$defs/count"}
+      gpu_batch: {$ref: "#/$defs/count"}
+      rate: {type: number, exclusiveMinimum: 0}
+      decay: {type: number, minimum: 0}
+      flip_colours: {type: boolean}
+      random_squares: {type: integer, minimum: 0, maximum: 64}
+      dropout: {$ref: "#/$defs/chance"}
+      input_dropout: {type: boolean}
+      input_noise: {$ref: "#/$defs/chance"}
+
+type: object
+additionalProperties: false
+properties:
+  games: {type: [array, "null"], minItems: 1, items: {type: string, minLength: 1}}
+  out: {type: string, minLength: 1}
+  preset: {type: array, items: {enum: [default, smoke, full, club]}}
+  chapters: {type: array, items: {enum: [sweeps]}}
+  seed: {type: integer, minimum: 0, maximum: 2000000000}
+
+  min_elo: {$ref: "#/$defs/natural"}
+  speeds:
+    type: array
+    minItems: 1
+    items: {enum: [bullet, blitz, rapid, classical, correspondence, online]}
+  bots: {type: boolean}
+  max_games: {type: [integer, "null"], minimum: 1}
+  games_per_job: {$ref: "#/$defs/count"}
+
+  max_score: {type: [integer, "null"], minimum: 0, maximum: 30000}
+  equal_material: {type: boolean}
+  validation_share: {$ref: "#/$defs/share"}
+  test_share: {$ref: "#/$defs/share"}
+  min_positions: {$ref: "#/$defs/count"}
+
+  engine: {type: [string, "null"], minLength: 1}
+  depth: {$ref: "#/$defs/depth"}
+  deep_depth: {$ref: "#/$defs/depth"}
+  deep_plies: {$ref: "#/$defs/natural"}
+
+  device: {enum: [auto, cpu, gpu]}
+  recipe: {$ref: "#/$defs/recipe_name"}
+  fast: {$ref: "#/$defs/recipe"}
+  thesis: {$ref: "#/$defs/recipe"}
+  models:
+    type: object
+    propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"}
+    additionalProperties:
+      type: [object, "null"]
+      additionalProperties: false
+      required: [layout]
+      properties:
+        layout: {type: string}
+        recipe: {$ref: "#/$defs/recipe_name"}
+        fast: {$ref: "#/$defs/recipe"}
+        thesis: {$ref: "#/$defs/recipe"}
+
+  curve_boards: {$ref: "#/$defs/count"}
+  evaluation_boards: {$ref: "#/$defs/count"}
+  excerpt_boards: {type: integer, minimum: 2}
+  excerpts: {type: integer, minimum: 1, maximum: 50}
+  decoder_steps: {$ref: "#/$defs/count"}
+  boards_per_score_bin: {$ref: "#/$defs/count"}
+  structures:
+    type: object
+    propertyNames: {type: string}
+    additionalProperties: {type: [string, "null"]}
+
+  next_board:
+    type: object
+    additionalProperties: false
+    properties:
+      models: {$ref: "#/$defs/words"}
+      margin: {$ref: "#/$defs/natural"}
+      steps: {$ref: "#/$defs/count"}
+      batch: {$ref: "#/$defs/count"}
+      test_pairs: {$ref: "#/$defs/count"}
+
+  sweeps:
+    type: object
+    additionalProperties: false
+    properties:
+      steps: {$ref: "#/$defs/count"}
+      seeds: {$ref: "#/$defs/count"}
+      layout: {type: string}
+      activations: {$ref: "#/$defs/words"}
+      dropouts: {$ref: "#/$defs/chances"}
+      noises: {$ref: "#/$defs/chances"}
+      code_layout: {type: string}
+      code_sizes: {type: array, items: {$ref: "#/$defs/count"}}
+      layouts: {$ref: "#/$defs/words"}
