@@ -32,7 +32,7 @@ device: auto # auto, cpu or gpu.
 recipe: fast # fast or thesis.
 
 fast:
-  steps: 3000
+  steps: 2400
   batch: 64
   gpu_batch: 1024 # Takes the place of batch on a GPU.
   rate: 0.02
@@ -63,10 +63,10 @@ models:
     layout: 3x3-60|3x3-140|2x2-225|relu_sigmoid
   small:
     layout: 3x3-21|3x3-46|relu_sigmoid
-    fast: {steps: 8000}
+    fast: {steps: 6000}
   compact:
-    layout: 3x3-21|3x3-46|128|relu_sigmoid
-    fast: {steps: 4000, random_squares: 0}
+    layout: 1x1-24|1x1-4|128|relu_sigmoid
+    fast: {steps: 5000, batch: 128, random_squares: 0}
 
 # Evaluation and pictures
 curve_boards: 2000 # Validation boards behind each point of a training curve.
@@ -98,8 +98,9 @@ sweeps:
   activations: [relu_sigmoid, sigmoid_sigmoid, sigmoid_relu, relu_relu]
   dropouts: [0.0, 0.025, 0.05, 0.1, 0.2]
   noises: [0.0, 0.01, 0.05, 0.1]
-  code_layout: 3x3-21|3x3-46|128|relu_sigmoid # Whose last layer takes each of the code sizes.
+  code_layout: 1x1-24|1x1-4|128|relu_sigmoid # Whose last layer takes each of the code sizes.
   code_sizes: [32, 64, 96, 128, 192, 250]
+  code_steps: 3000 # For those runs. Dense codes need longer.
   layouts:
     - 3x3-60|3x3-140|2x2-225|relu_sigmoid
     - 3x3-60|3x3-100|2x2-180|relu_sigmoid

@@ -25,4 +25,5 @@ sweeps:
   noises: [0.0, 0.1]
   code_layout: 32|relu_sigmoid
   code_sizes: [32, 64]
+  code_steps: 10
   layouts: [3x3-8|relu_sigmoid, 32|relu_sigmoid]

@@ -1,4 +1,4 @@
-"""Evaluating and visualising each model. Every rule writes the numbers that the site shows."""
+# Evaluating and visualising each model. Every rule writes the numbers that the site shows.
 
 ANALYSES = ["reconstruction", "error_by_score", "features", "deconvolution", "completion"]
 RESULTS += expand("metrics/{analysis}-{model}.json", analysis=ANALYSES, model=MODELS)
@@ -13,9 +13,9 @@ rule reconstruction:
     log:
         "logs/reconstruction/{model}.log",
     params:
+        **RUN.pick("evaluation_boards"),
         task=task("analysis.reconstruction:write_reconstruction"),
         data="data",
-        **RUN.pick("evaluation_boards"),
     script:
         CALL
 
@@ -28,9 +28,9 @@ rule error_by_score:
     log:
         "logs/error_by_score/{model}.log",
     params:
+        **RUN.pick("boards_per_score_bin"),
         task=task("analysis.error_by_score:write_error_by_score"),
         data="data",
-        **RUN.pick("boards_per_score_bin"),
     script:
         CALL
 
@@ -44,9 +44,9 @@ rule features:
     log:
         "logs/features/{model}.log",
     params:
+        **RUN.pick("excerpt_boards", "excerpts"),
         task=task("analysis.features:write_features"),
         data="data",
-        **RUN.pick("excerpt_boards", "excerpts"),
     script:
         CALL
 
@@ -76,9 +76,9 @@ rule completion:
     log:
         "logs/completion/{model}.log",
     params:
+        **RUN.pick("structures"),
         task=task("analysis.completion:write_completion"),
         recipe=model_recipe,
         data="data",
-        **RUN.pick("structures"),
     script:
         CALL

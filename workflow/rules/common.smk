@@ -1,8 +1,7 @@
-"""What all rules share.
-
-A rule's `task` names a function, which is given those of the rule's wildcards, inputs, outputs
-and params that it has parameters for. Paths are inside the output folder.
-"""
+# What all rules share.
+#
+# A rule's `task` names a function, which is given those of the rule's wildcards, inputs, outputs
+# and params that it has parameters for. Paths are inside the output folder.
 
 from chessatlas.files import read_json
 

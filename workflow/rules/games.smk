@@ -1,4 +1,4 @@
-"""From game files to the position store."""
+# From game files to the position store.
 
 POSITION_FILTER = RUN.pick(
     "max_score", "equal_material", "validation_share", "test_share", "min_positions"

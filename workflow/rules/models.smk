@@ -1,4 +1,4 @@
-"""Training."""
+# Training.
 
 SAVED = "models/{model}/model.keras"
 RESULTS += expand("metrics/training-{model}.json", model=MODELS)
@@ -17,11 +17,11 @@ rule train:
     resources:
         gpu=RUN.gpus,
     params:
+        **RUN.pick("seed", "device", "curve_boards"),
         task=task("models.jobs:train_model"),
         layout=layout_of,
         recipe=model_recipe,
         data="data",
-        **RUN.pick("seed", "device", "curve_boards"),
     script:
         CALL
 
@@ -38,10 +38,10 @@ rule train_decoders:
     resources:
         gpu=RUN.gpus,
     params:
+        **RUN.pick("decoder_steps", "seed", "device", "curve_boards"),
         task=task("models.jobs:train_decoders"),
         layout=layout_of,
         recipe=model_recipe,
         data="data",
-        **RUN.pick("decoder_steps", "seed", "device", "curve_boards"),
     script:
         CALL

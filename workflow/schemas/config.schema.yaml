@@ -104,5 +104,6 @@ properties:
       dropouts: {$ref: "#/$defs/chances"}
       noises: {$ref: "#/$defs/chances"}
       code_layout: {type: string}
+      code_steps: {$ref: "#/$defs/count"}
       code_sizes: {type: array, items: {$ref: "#/$defs/count"}}
       layouts: {$ref: "#/$defs/words"}

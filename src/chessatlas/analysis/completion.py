@@ -45,7 +45,9 @@ def complete(rebuild: Rebuild, boards: Boards, missing: NDArray[np.int8]) -> Com
     steps = Completion(np.zeros(shape, int), np.zeros(shape, int), np.zeros(shape))
     for step in range(shape[1]):
         allowed = (boards == 0)[:, :, None] & (missing > 0)[:, None]
-        outputs = np.where(allowed, rebuild(boards).reshape(-1, 64, 12), -1).reshape(len(boards), -1)
+        outputs = np.where(allowed, rebuild(boards).reshape(-1, 64, 12), -1).reshape(
+            len(boards), -1
+        )
         rows = every[allowed.any((1, 2))]
         squares, pieces = np.divmod(outputs[rows].argmax(1), 12)
         boards[rows, squares] = pieces + 1
@@ -78,7 +80,9 @@ def describe_structures(
             "stops_after": int(steps.placed(threshold)[index].sum()),
             "steps": [
                 {"square": square, "piece": PIECES[piece - 1], "output": output}
-                for square, piece, output in zip(*(c[index].tolist() for c in vars(steps).values()), strict=True)
+                for square, piece, output in zip(
+                    *(c[index].tolist() for c in vars(steps).values()), strict=True
+                )
                 if piece
             ],
         }
@@ -96,7 +100,9 @@ def write_completion(
     test = load_split(data, "test", SAMPLED_BOARDS).boards
     steps, right = restore(network.rebuild, test)
     frequency = to_planes(load_split(data, "train", 20_000).boards).mean(0)
-    by_frequency, also_right = restore(lambda boards: np.tile(frequency, (len(boards), 1, 1, 1)), test)
+    by_frequency, also_right = restore(
+        lambda boards: np.tile(frequency, (len(boards), 1, 1, 1)), test
+    )
     results = {
         "threshold": threshold,
         "test_boards": len(test),

@@ -29,7 +29,7 @@ def calibrate(network: Network, layer: str, features: int, pieces: float) -> Flo
         np.count_nonzero(deconvolve(network, layer, np.full(features, strength)), axis=(1, 2))
         for strength in STRENGTHS
     ]
-    return STRENGTHS[abs(np.array(drawn) - max(pieces, 1)).argmin(0)]
+    return np.asarray(STRENGTHS[abs(np.array(drawn) - max(pieces, 1)).argmin(0)])
 
 
 def thesis_strength(window: tuple[int, int], activation: str) -> float:
@@ -38,7 +38,9 @@ def thesis_strength(window: tuple[int, int], activation: str) -> float:
     return float(np.sqrt(area) if activation == "sigmoid" else area)
 
 
-def write_deconvolution(saved: Path, layout: str, recipe: Recipe, data: Path, metrics: Path) -> None:
+def write_deconvolution(
+    saved: Path, layout: str, recipe: Recipe, data: Path, metrics: Path
+) -> None:
     network, parsed = Autoencoder.load(saved), Layout.parse(layout)
     boards, results = load_split(data, "validation", CALIBRATION_BOARDS).boards, {}
     for layer, (_, _, features) in zip(network.layers, parsed.shapes[1:], strict=True):

@@ -40,7 +40,7 @@ def error_rate(wrong: NDArray[np.int64], games: NDArray[np.int32]) -> dict[str, 
 
 
 def unseen_positions(data: Path, per_bin: int) -> tuple[Positions, NDArray[np.int64]]:
-    """Distinct boards of test games, unbalanced ones too, that no model has seen, and their bins."""
+    """Distinct boards of test games, of any score, that no model has seen, and their bins."""
     games = Games.load(data / "games.npz")
     scores = games.scores.values
     in_range = (scores != NO_SCORE) & (abs(scores) < BIN_WIDTH * BINS)

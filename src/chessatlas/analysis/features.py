@@ -21,7 +21,12 @@ COLUMNS = ("threshold", "fires", "mean", "spread", "low", "high", "piece", "corr
 
 
 def describe_layer(
-    network: Network, layer: str, searched: Positions, held_out: Positions, mapped: Positions, k: int
+    network: Network,
+    layer: str,
+    searched: Positions,
+    held_out: Positions,
+    mapped: Positions,
+    k: int,
 ) -> dict[str, Any]:
     window, activations = network.window(layer), network.encode(held_out.boards, layer)
     features = feature_statistics(activations, held_out.boards, window)

@@ -103,7 +103,7 @@ def to_row(position: Position, row: Rows) -> None:
 @kernel
 def lowest(squares: int) -> int:
     """The first square of a bitboard that is not empty."""
-    return trailing_zeros(squares) & 63
+    return int(trailing_zeros(squares)) & 63
 
 
 @kernel
@@ -185,13 +185,13 @@ def origins(p: Position, piece: int, target: int) -> int:
         return 0
     if piece == PAWN:
         if occupied >> target & 1 or target == p.en_passant:
-            return PAWN_ATTACKS[1 - p.black_to_move, target] & p.pawns & ours
+            return int(PAWN_ATTACKS[1 - p.black_to_move, target]) & p.pawns & ours
         back = 8 if p.black_to_move else -8
         behind = target + back
         if target // 8 == 3 + p.black_to_move and not occupied >> behind & 1:
             behind += back
         return p.pawns & ours & 1 << behind if 0 <= behind < 64 else 0
-    found = candidates = REACH[piece, target] & p[piece - 1] & ours
+    found = candidates = int(REACH[piece, target]) & p[piece - 1] & ours
     while candidates:
         origin = lowest(candidates)
         found ^= (BETWEEN[target, origin] & occupied != 0) << origin
@@ -221,7 +221,7 @@ def castling_move(p: Position, queenside: int) -> int:
 
 
 @kernel
-def legal_moves(p: Position, moves: NDArray[np.uint16]) -> int:
+def legal_moves(p: Position, moves: NDArray[np.int16]) -> int:
     """Fills `moves`, of length `MAX_MOVES`, and returns how many there are."""
     count = 0
     for target in range(64):
@@ -273,6 +273,6 @@ def board_hashes(rows: Rows) -> NDArray[np.int64]:
 
 def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """SplitMix64's finaliser: each bit of the input affects every bit of the output."""
-    values = (values ^ values >> 30) * 0xBF58476D1CE4E5B9
-    values = (values ^ values >> 27) * 0x94D049BB133111EB
-    return values ^ values >> 31
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        values = (values ^ values >> np.uint64(shift)) * np.uint64(multiplier)
+    return values

@@ -43,7 +43,9 @@ def _to_pgn(games: Games, index: int, annotator: str) -> str:
     game = chess.pgn.Game()
     game.headers.update(games.headers(index), Annotator=annotator)
     node: chess.pgn.GameNode = game
-    for move, score in zip(games.moves.row(index).tolist(), games.scores.row(index).tolist(), strict=True):
+    for move, score in zip(
+        games.moves.row(index).tolist(), games.scores.row(index).tolist(), strict=True
+    ):
         node = node.add_variation(chess.Move(move & 63, move >> 6 & 63, move >> 12 or None))
         if abs(score) <= MAX_CENTIPAWNS:
             node.set_eval(chess.engine.PovScore(chess.engine.Cp(score), chess.WHITE))

@@ -99,12 +99,13 @@ def _read_line(line: str) -> tuple[str, tuple[int, ...], str]:
             score = centipawns(float(f"{whole}.{decimals[1:]}") * (100 if decimals else 1))
     elif rest[:1].isalpha() and (turn or " " not in rest) and (";" in rest or " " in rest):
         # EPD's scores are from the mover's side.
-        operations = {code: int(value) for code, value in _OPERATION.findall(rest)}
+        operations = dict(_OPERATION.findall(rest))
         halfmoves, fullmoves = operations.get("hmvc", halfmoves), operations.get("fmvn", fullmoves)
         if "dm" in operations:
-            score = mate(operations["dm"], (operations["dm"] > 0) != black)
+            moves = int(operations["dm"])
+            score = mate(moves, (moves > 0) != black)
         elif "ce" in operations:
-            score = centipawns(-operations["ce"] if black else operations["ce"])
+            score = centipawns(int(operations["ce"]) * (-1 if black else 1))
     elif rest:
         return *unread, "unclear score"
     castling = sum(1 << "KQkq".index(right) for right in set(rights) - {"-"})

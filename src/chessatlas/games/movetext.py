@@ -16,6 +16,7 @@ from chessatlas.games.scan import (
     IS_BLANK,
     IS_DIGIT,
     IS_LETTER,
+    LETTER_E,
     OPEN_COMMENT,
     OPENS_VARIATION,
     PERCENT,
@@ -35,11 +36,12 @@ LONGEST_WORD = 8
 FAULTS = ("", "illegal move", "null move", "no moves", "truncated", "too long", "nested too deep")
 SOUND, ILLEGAL_MOVE, NULL_MOVE, NO_MOVES, TRUNCATED, TOO_LONG, TOO_DEEP = range(len(FAULTS))
 
-HASH, PLUS, COMMA, AT_SIGN, NAG = b"#+,@$"
+HASH, PLUS, COMMA, NAG = b"#+,$"
 EVAL = np.frombuffer(b"%eval", np.uint8)
 # Signs inside a move that carry no meaning, as in e2-e4, N:f3, exd8=Q and e8/Q.
 IS_JOINER = characters(b"xX-=/" + bytes([COLON, FILLER]))
 IS_WORD = (IS_LETTER | IS_DIGIT | characters(b"@")) & (1 - IS_JOINER)
+STARTS_WORD = IS_LETTER | characters(b"0@")
 IS_IDLE = characters(b" \n.123456789+")
 # Words that are no moves: en passant in three spellings, a novelty, a diagram, a remark.
 ASIDES = np.array([int.from_bytes(word) for word in b"e p ep N TN D RR".split()])
@@ -52,10 +54,10 @@ def _is_among(word: Text, length: int, words: Indices) -> bool:
     code = 0
     for at in range(length):
         code = code << 8 | word[at]
+    found = False
     for known in words:
-        if known == code:
-            return True
-    return False
+        found |= known == code
+    return found
 
 
 @kernel
@@ -87,7 +89,11 @@ def _read_eval(text: Text, at: int, end: int, black_to_move: int) -> tuple[int, 
     sign = -1 if negative else 1
     if is_mate:
         sign = sign if whole else 2 * black_to_move - 1
-        return sign * (MATE - min(whole, LONGEST_MATE)), sign * (MATE - min(whole, LONGEST_MATE)), False
+        return (
+            sign * (MATE - min(whole, LONGEST_MATE)),
+            sign * (MATE - min(whole, LONGEST_MATE)),
+            False,
+        )
     thousandths = whole * 1000
     if pointed:
         for place in range(min(3, _digits(text, after + 1, end)[1] - after - 1)):
@@ -119,9 +125,9 @@ def _read_word(text: Text, at: int, word: Text) -> tuple[int, int]:
     while at < len(text):
         sign = text[at]
         if IS_WORD[sign]:
-            if sign | 32 == ord("e") and length > 2 and IS_DIGIT[text[at - 1]]:
-                if at + 1 < len(text) and text[at + 1] in (DOT, ord("p")):  # exd6e.p.
-                    break
+            trails = length > 2 and sign == LETTER_E and IS_DIGIT[text[at - 1]]
+            if trails and at + 1 < len(text) and text[at + 1] in (DOT, ord("p")):  # exd6e.p.
+                break
             word[min(length, LONGEST_WORD - 1)] = sign
             length += 1
         elif not IS_JOINER[sign]:
@@ -137,7 +143,7 @@ def _read_word(text: Text, at: int, word: Text) -> tuple[int, int]:
 
 @kernel
 def _play_game(
-    text: Text, moves: NDArray[np.uint16], scores: Scores, chessbase: Scores, word: Text
+    text: Text, moves: NDArray[np.int16], scores: Scores, chessbase: Scores, word: Text
 ) -> tuple[int, int]:
     """Returns the plies played, and the fault that stopped it, if any."""
     position, plies, depth, at, pointed = start(), 0, 0, 0, False
@@ -145,7 +151,7 @@ def _play_game(
         sign = text[at]
         if IS_IDLE[sign]:
             at += 1
-        elif IS_LETTER[sign] or sign == ZERO or sign == AT_SIGN:
+        elif STARTS_WORD[sign]:
             in_number = sign == ZERO and at > 0 and (IS_DIGIT[text[at - 1]] or text[at - 1] == NAG)
             if depth or in_number:
                 at += 1
@@ -197,7 +203,7 @@ def _is_null_move(text: Text, at: int) -> bool:
 def _play_games(
     text: Text,
     offsets: Indices,
-    moves: NDArray[np.uint16],
+    moves: NDArray[np.int16],
     scores: Scores,
     outcomes: Indices,
     scratch: tuple[Scores, Text],
@@ -221,7 +227,7 @@ def play_movetexts(movetexts: Ragged) -> tuple[Ragged, Ragged, Indices]:
     Also a row per game: the plies played, the index of its fault, and a hash of its moves.
     """
     room = len(movetexts.values) // 2  # No move is shorter than two letters.
-    moves, scores = np.empty(room, np.uint16), np.empty(room, np.int16)
+    moves, scores = np.empty(room, np.int16), np.empty(room, np.int16)
     outcomes = np.empty((len(movetexts), 3), np.int64)
     scratch = np.empty(MAX_PLIES, np.int16), np.empty(LONGEST_WORD, np.uint8)
     total = _play_games(movetexts.values, movetexts.offsets, moves, scores, outcomes, scratch)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chessatlas.board.position import board_hashes, has_equal_material, to_boards
+from chessatlas.board.position import board_hashes, has_equal_material
 from chessatlas.files import FORMAT, read_json, replacing, write_json
 from chessatlas.games.scores import NO_SCORE, Scores
 from chessatlas.games.scoring import SOURCES, agreement, merge_scores
@@ -81,13 +81,7 @@ def _candidates(games: Games, wanted: PositionFilter) -> tuple[Indices, Indices,
 
 def positions_at(games: Games, places: Indices) -> Positions:
     """The positions after these plies, counted through all games."""
-    boards, order = np.empty((len(places), 64), np.uint8), np.argsort(places)
-    ascending = places[order]
-    for first, some in games.slices():
-        start = games.moves.offsets[first]
-        low, high = np.searchsorted(ascending, [start, start + some.plies])
-        if high > low:
-            boards[order[low:high]] = to_boards(some.positions()[ascending[low:high] - start])
+    boards = games.boards_at(places)
     owners = np.searchsorted(games.moves.offsets, places, side="right") - 1
     plies = places - games.moves.offsets[owners] + 1
     scores = games.scores.values[places]

@@ -86,7 +86,7 @@ def replay(unplayed: Unplayed, tally: Tally, name: str) -> Games:
     if (unplayed.kinds == POSITION).any():
         rows, values, keys, listed = fenlist.read_positions(unplayed.texts)
         single, reasons = np.arange(count + 1), np.array(listed, str)
-        moves, scores = Ragged(np.full(count, NO_MOVE, np.uint16), single), Ragged(values, single)
+        moves, scores = Ragged(np.full(count, NO_MOVE, np.int16), single), Ragged(values, single)
         setups = Ragged(rows.ravel(), single * FIELDS)
     else:
         moves, scores, outcomes = movetext.play_movetexts(unplayed.texts)

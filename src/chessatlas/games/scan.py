@@ -180,7 +180,9 @@ def _result_start(text: Text, at: int, first: int) -> int:
         return -1
     if text[at] == SLASH:
         return left if text[left] == ONE and text[right] == TWO else -1
-    decisive = text[left] + text[right] == ZERO + ONE and IS_DIGIT[text[left]] & IS_DIGIT[text[right]]
+    decisive = (
+        text[left] + text[right] == ZERO + ONE and IS_DIGIT[text[left]] & IS_DIGIT[text[right]]
+    )
     return left if decisive and text[right + 1] != DOT else -1
 
 
@@ -218,7 +220,7 @@ def _scan(text: Text, end: int, final: bool, games: Indices) -> int:
             for known in range(len(TAG_HASHES)):
                 slot = known if TAG_HASHES[known] == name else slot
             unquoted = slot >= 0 or (name >= 0 and state == IN_TAGS)
-            if not (name >= 0 and text[value] == QUOTE or unquoted):
+            if not ((name >= 0 and text[value] == QUOTE) or unquoted):
                 value = -1
 
         if value >= 0:

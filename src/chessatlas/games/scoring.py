@@ -70,12 +70,12 @@ def score_endings(games: Games) -> None:
     for first, some in games[ended].slices():
         endings = np.empty(len(some), np.int16)
         rows = some.positions()[some.moves.offsets[1:] - 1]
-        _score_endings(rows, endings, np.empty(MAX_MOVES, np.uint16))
+        _score_endings(rows, endings, np.empty(MAX_MOVES, np.int16))
         scores[offsets[ended[first : first + len(some)] + 1] - 1] = endings
 
 
 @kernel
-def _score_endings(rows: Rows, scores: Scores, moves: NDArray[np.uint16]) -> None:
+def _score_endings(rows: Rows, scores: Scores, moves: NDArray[np.int16]) -> None:
     for index in range(len(rows)):
         p = from_row(rows[index])
         winner = (2 * p.black_to_move - 1) * in_check(p, p.black_to_move)
@@ -95,7 +95,7 @@ def plan_scoring(
     deep = candidates[np.cumsum(lengths) - lengths < search.deep_plies]
     deep = deep if search.deep_depth > search.depth else deep[:0]
 
-    depths = []
+    depths: list[int] = []
     for depth, wanted in ((search.deep_depth, deep), (search.depth, np.flatnonzero(lacking))):
         cached = [np.load(path)["keys"] for path in _entries(cache_folder(cache, name, depth))]
         wanted = wanted[~np.isin(games.keys[wanted], np.concatenate([deep[:0], *cached]))]

@@ -94,7 +94,9 @@ def too_little(
     if bots := count["bot"] + count["engine"]:
         causes.append(f"{bots:,} are by bots or engines (set bots=true)")
     told = ("low Elo", "unknown Elo", "bot", "engine", *SPEEDS)
-    causes += [f"{n:,} were skipped as '{why}'" for why, n in (+tally.skipped).items() if why not in told]
+    causes += [
+        f"{n:,} were skipped as '{why}'" for why, n in (+tally.skipped).items() if why not in told
+    ]
     return UserError(
         f"Too little to train on: {tally.kept:,} of {tally.read:,} games pass the filters, with "
         f"{positions:,} positions. It takes {wanted.min_positions:,} positions, and games enough "

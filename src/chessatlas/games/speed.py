@@ -81,9 +81,11 @@ def speed_of(time_control: str, event: str, event_type: str, site: str) -> str:
 def _duration(time_control: str, in_seconds: bool, slow: bool) -> float | None:
     """Seconds for the first period and 40 increments, or None if no time is given."""
     text = _CLOCK.sub(
-        lambda clock: f"{int(clock[1]) * 60 + int(clock[2])} min"
-        if clock[3] or int(clock[1]) <= 2
-        else f"{int(clock[1]) * 60 + int(clock[2])} s",
+        lambda clock: (
+            f"{int(clock[1]) * 60 + int(clock[2])} min"
+            if clock[3] or int(clock[1]) <= 2
+            else f"{int(clock[1]) * 60 + int(clock[2])} s"
+        ),
         time_control,
     )
     bare = _MOVE_COUNTS.sub(" ", text)

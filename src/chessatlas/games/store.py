@@ -8,7 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chessatlas.board.fen import to_fens
-from chessatlas.board.position import FIELDS, NO_MOVE, Rows, from_row, play, scramble, start, to_row
+from chessatlas.board.planes import Boards
+from chessatlas.board.position import (
+    FIELDS,
+    NO_MOVE,
+    Rows,
+    from_row,
+    play,
+    scramble,
+    start,
+    to_boards,
+    to_row,
+)
 from chessatlas.compiled import kernel
 from chessatlas.games.scan import TAGS
 from chessatlas.games.scores import Scores, spell
@@ -42,8 +53,32 @@ class Games(Table):
     def positions(self) -> Rows:
         """The position after every ply of every game, (plies, 13)."""
         rows = np.empty((self.plies, FIELDS), np.int64)
-        _replay(self.moves.values, self.moves.offsets, self.setups.values, self.setups.offsets, rows)
+        _replay(
+            self.moves.values, self.moves.offsets, self.setups.values, self.setups.offsets, rows
+        )
         return rows
+
+    def positions_at(self, places: Indices) -> Rows:
+        """The positions after some plies, which are counted through all games."""
+        rows = np.empty((len(places), FIELDS), np.int64)
+        for which, found in self._visit(places):
+            rows[which] = found
+        return rows
+
+    def boards_at(self, places: Indices) -> Boards:
+        boards = np.empty((len(places), 64), np.uint8)
+        for which, found in self._visit(places):
+            boards[which] = to_boards(found)
+        return boards
+
+    def _visit(self, places: Indices) -> Iterator[tuple[Indices, Rows]]:
+        order = np.argsort(places)
+        ascending = places[order]
+        for first, some in self.slices():
+            start = self.moves.offsets[first]
+            low, high = np.searchsorted(ascending, [start, start + some.plies])
+            if high > low:
+                yield order[low:high], some.positions()[ascending[low:high] - start]
 
     def slices(self, plies: int = 200_000) -> Iterator[tuple[int, "Games"]]:
         """Runs of games small enough to replay at once, each with its first game's index."""
@@ -55,7 +90,9 @@ class Games(Table):
         """For each ply a FEN, a tab and the score, many lines at a time."""
         for _, some in self.slices(20_000):
             scores, which = np.unique(some.scores.values, return_inverse=True)
-            endings = np.array([f"\t{spell(score)}\n".encode() for score in scores.tolist()], object)
+            endings = np.array(
+                [f"\t{spell(score)}\n".encode() for score in scores.tolist()], object
+            )
             parts = [b""] * (2 * some.plies)
             parts[::2], parts[1::2] = to_fens(some.positions()), endings[which].tolist()
             yield b"".join(parts)
@@ -67,7 +104,9 @@ class Games(Table):
         """The main tags of a game, without those that are empty or unknown."""
         values = (tag.decode() for tag in self.tags.row(game).tobytes().split(bytes([TAG_END])))
         plain = (" ".join(re.sub(r'\\(["\\])', r"\1", value).split()) for value in values)
-        return {tag: text for tag, text in zip(STORED_TAGS, plain, strict=False) if text.strip("?.")}
+        return {
+            tag: text for tag, text in zip(STORED_TAGS, plain, strict=False) if text.strip("?.")
+        }
 
     def splits(self, validation: float, test: float) -> Indices:
         """Each game's index in `SPLITS`. It follows from the moves, so no other game affects it."""
@@ -77,12 +116,12 @@ class Games(Table):
 
 @kernel
 def _replay(
-    moves: NDArray[np.uint16], offsets: Indices, setups: Indices, setup_offsets: Indices, rows: Rows
+    moves: NDArray[np.int16], offsets: Indices, setups: Indices, setup_offsets: Indices, rows: Rows
 ) -> None:
     for game in range(len(offsets) - 1):
         setup = setups[setup_offsets[game] : setup_offsets[game + 1]]
         position = from_row(setup) if len(setup) else start()
         for ply in range(offsets[game], offsets[game + 1]):
             if moves[ply] != NO_MOVE:
-                position = play(position, np.int64(moves[ply]))
+                position = play(position, int(moves[ply]))
             to_row(position, rows[ply])

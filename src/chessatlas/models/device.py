@@ -16,7 +16,9 @@ def choose_device(wanted: str) -> str:
     if any(name.startswith(("gpu", "cuda")) for name in keras.distribution.list_devices()):
         return "gpu"
     if wanted == "gpu":
-        cause = f"the NVIDIA card is not usable. {CUDA_HINT}" if has_nvidia_card() else "there is none."
+        cause = (
+            f"the NVIDIA card is not usable. {CUDA_HINT}" if has_nvidia_card() else "there is none."
+        )
         raise UserError(f"device=gpu asks for a GPU, but {cause} device=auto uses the CPU.")
     if has_nvidia_card():
         say(f"WARNING: THE NVIDIA CARD IS NOT USABLE, so training runs on the CPU. {CUDA_HINT}")

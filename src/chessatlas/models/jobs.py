@@ -46,7 +46,8 @@ def train_model(
     curve = train(task, examples, validation, recipe, seed=seed, device=device, label=label)
     network, best = with_sigmoid(task.layers), best_point(curve)
     _save(network, saved)
-    say(f"Trained {model} in {duration(curve[-1]['seconds'])}: {best['exact']:.2%} exact on validation.")
+    took = duration(curve[-1]["seconds"])
+    say(f"Trained {model} in {took}: {best['exact']:.2%} of validation boards exact.")
     write_json(
         metrics,
         {

@@ -45,7 +45,9 @@ class Layout:
         for name in set(activations) - set(ACTIVATIONS):
             raise UserError(f"{name!r} in {text!r} is not one of {', '.join(ACTIVATIONS)}.")
         layout = cls(tuple(_parse_layer(part, text) for part in parts), *activations)
-        for part, (height, width, _), after in zip(parts, layout.shapes, layout.shapes[1:], strict=False):
+        for part, (height, width, _), after in zip(
+            parts, layout.shapes, layout.shapes[1:], strict=False
+        ):
             if min(after) < 1:
                 raise UserError(
                     f"{text!r} does not fit the board: the layers before {part} leave only "

@@ -28,7 +28,9 @@ class Muon(keras.optimizers.Optimizer):  # type: ignore[misc]
         mean = MOMENTUM * self.means[index] + (1 - MOMENTUM) * gradient
         self.assign(self.means[index], mean)
         if len(variable.shape) > 1:
-            ahead = ops.reshape(MOMENTUM * mean + (1 - MOMENTUM) * gradient, (-1, variable.shape[-1]))
+            ahead = ops.reshape(
+                MOMENTUM * mean + (1 - MOMENTUM) * gradient, (-1, variable.shape[-1])
+            )
             step = ops.reshape(orthogonalise(ahead), variable.shape)
         else:
             square = SQUARE_MOMENTUM * self.squares[index] + (1 - SQUARE_MOMENTUM) * gradient**2

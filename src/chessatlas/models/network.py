@@ -28,7 +28,7 @@ class Network(Protocol):
         """(ranks, files, 12, features)."""
 
     def decode(self, codes: Floats, layer: str) -> Floats:
-        """Probabilities (N, ranks, files, 12) of the squares under a layer's (N, h, w, features)."""
+        """A layer's (N, h, w, features) to probabilities (N, ranks, files, 12)."""
 
     def rebuild(self, boards: Boards) -> Floats:
         """Probabilities (N, 8, 8, 12)."""

@@ -159,11 +159,13 @@ def train(
     sizes = (np.diff(ends) * recipe.batch).tolist()
     progress = Progress(label, recipe.steps)
     report = keras.callbacks.LambdaCallback(
-        on_train_batch_end=lambda *_: progress.update(STEPS_PER_CALL)
+        on_train_batch_end=lambda batch, logs: progress.update(STEPS_PER_CALL)
     )
     curve: list[Point] = []
     best, seconds = model.get_weights(), 0.0
-    for step, indices in zip(ends[1:].tolist(), _shuffled(len(examples.inputs), sizes, rng), strict=True):
+    for step, indices in zip(
+        ends[1:].tolist(), _shuffled(len(examples.inputs), sizes, rng), strict=True
+    ):
         started = time.perf_counter()
         trainer.fit(indices, batch_size=recipe.batch, shuffle=False, verbose=0, callbacks=[report])
         seconds += time.perf_counter() - started

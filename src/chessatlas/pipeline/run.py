@@ -69,7 +69,7 @@ def task(function: str, *resources: str) -> tuple[str, str]:
     """
     files = _imported(function.partition(":")[0], set())
     for resource in resources:
-        files |= {path for path in (PROJECT / resource, *(PROJECT / resource).rglob("*"))}
+        files |= {PROJECT / resource, *(PROJECT / resource).rglob("*")}
     digests = sorted(hashlib.sha256(_read(path)).digest() for path in files if path.is_file())
     return function, hashlib.sha256(b"".join(digests)).hexdigest()[:16]
 

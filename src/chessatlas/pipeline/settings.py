@@ -139,12 +139,14 @@ def _check_meaning(settings: Settings, named_models: list[str]) -> None:
             raise UserError(f"Bad value for `{key}`: {error}") from None
     for name, fen in settings["structures"].items():
         squares = re.sub(r"[1-8]", lambda gap: "." * int(gap[0]), fen.strip().partition(" ")[0])
-        if not re.fullmatch(r"([.PNBRQKpnbrqk]{8}/){8}", f"{squares}/") or re.search(r"\d\d", fen.partition(" ")[0]):
+        if not re.fullmatch(r"([.PNBRQKpnbrqk]{8}/){8}", f"{squares}/") or re.search(
+            r"\d\d", fen.partition(" ")[0]
+        ):
             raise UserError(f"Bad value for `structures.{name}`: {fen!r} is not a FEN.")
 
 
 def recipe_of(settings: Settings, model: str | None = None, **changes: Any) -> Settings:
     """The recipe that trains a model, or the run's own recipe."""
     own = settings["models"][model] if model else {}
-    name = own.get("recipe", settings["recipe"])
-    return {"name": name} | settings[name] | own.get(name, {}) | changes
+    name: str = own.get("recipe") or settings["recipe"]
+    return {"name": name, **settings[name], **own.get(name, {}), **changes}

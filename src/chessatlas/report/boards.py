@@ -1,0 +1,148 @@
+"""Boards for pages.
+
+Most are a few hundred bytes of markup over python-chess's drawings, which the site holds once.
+Where boards are few, they are whole SVG files.
+"""
+
+import base64
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import chess
+import chess.pgn
+import chess.svg
+import numpy as np
+from markupsafe import Markup
+from matplotlib import colormaps
+from PIL import Image
+
+from chessatlas.board.planes import PIECES, from_placements, to_placement
+
+COLOURS = {"square light": "#ecdab9", "square dark": "#c5a076", "margin": "#2b3a42"}
+THESIS_ORDER = "PpNnBbRrQqKk"
+
+
+def piece_class(symbol: str) -> str:
+    return ("w" if symbol.isupper() else "b") + symbol.lower()
+
+
+def piece_name(symbol: str) -> str:
+    piece = chess.Piece.from_symbol(symbol)
+    return f"{chess.COLOR_NAMES[piece.color]} {chess.piece_name(piece.piece_type)}"
+
+
+def assets() -> dict[str, str]:
+    """The drawings of the pieces and the squares, and the style sheet that places them."""
+    files = {"squares.svg": str(chess.svg.board(None, coordinates=False, colors=COLOURS))}
+    rules = []
+    for symbol in PIECES:
+        name = piece_class(symbol)
+        files[f"pieces/{name}.svg"] = chess.svg.piece(chess.Piece.from_symbol(symbol))
+        rules.append(f".board .{name}{{background-image:url(pieces/{name}.svg)}}")
+    for square, name in enumerate(chess.SQUARE_NAMES):
+        rules.append(f".board .{name}{{grid-area:{-2 - square // 8}/{1 + square % 8}}}")
+    return files | {"squares.css": "\n".join(rules)}
+
+
+def board(
+    placement: str,
+    *,
+    heat: Sequence[float] | None = None,
+    top: float | None = None,
+    frame: tuple[int, int, int, int] | None = None,
+    new: int | None = None,
+    odd: bool = False,
+) -> Markup:
+    """A board, or a part of one.
+
+    `heat` colours the squares, from dark at its lowest or 0 to bright at `top`. `frame` picks out
+    a window: rank, file, ranks, files. `new` marks a square. `odd` starts on a light square.
+    """
+    ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), placement).split("/")[::-1]
+    parts = [
+        f'<i class="{piece_class(symbol)} {chess.SQUARE_NAMES[8 * rank + file]}'
+        f'{" new" * (8 * rank + file == new)}"></i>'
+        for rank, row in enumerate(ranks)
+        for file, symbol in enumerate(row)
+        if symbol != "."
+    ]
+    size, classes = (len(ranks), len(ranks[0])), "board" + " odd" * odd
+    style = "" if size == (8, 8) else f"--h:{size[0]};--w:{size[1]};"
+    if heat is not None:
+        values = np.reshape(heat, (8, 8))[::-1]
+        low = min(0.0, values.min())
+        shades = (values - low) / ((top or values.max()) - low or 1)
+        image = _png(colormaps["viridis"](shades, bytes=True)[..., :3])
+        classes, style = f"{classes} heat", f"background-image:url({image})"
+    if frame:
+        rank, file, height, width = frame
+        parts.append(
+            f'<b style="grid-area:{-1 - rank - height}/{file + 1}/span {height}/span {width}"></b>'
+        )
+    styled = f' style="{style}"' if style else ""
+    return Markup(
+        f'<div class="{classes}" role="img" aria-label="{placement}"{styled}>{"".join(parts)}</div>'
+    )
+
+
+def excerpt(record: dict[str, Any], window: Sequence[int]) -> Markup:
+    """The window of a board that an excerpt names."""
+    rank, file = record["rank"], record["file"]
+    squares = from_placements([record["board"]]).reshape(8, 8)
+    part = squares[rank : rank + window[0], file : file + window[1]]
+    return board(to_placement(part), odd=(rank + file) % 2 == 1 and window[1] < 8)
+
+
+def with_piece(placement: str, square: int, symbol: str) -> str:
+    changed = chess.BaseBoard(placement)
+    changed.set_piece_at(square, chess.Piece.from_symbol(symbol))
+    return changed.board_fen()
+
+
+def plane(placement: str, symbol: str) -> Markup:
+    """One of a board's 12 planes, with its set bits bright."""
+    only = from_placements([placement])[0]
+    only[only != PIECES.index(symbol) + 1] = 0
+    return board(to_placement(only), heat=(only > 0).tolist(), top=1)
+
+
+def whole_svg(
+    placement: str, wrong: Iterable[int] = (), arrows: Iterable[tuple[int, str]] = ()
+) -> str:
+    """A board with coordinates. `arrows` are stored moves, each with a colour."""
+    return str(
+        chess.svg.board(
+            chess.BaseBoard(placement),
+            fill=dict.fromkeys(wrong, "#e0343488"),
+            arrows=[chess.pgn.Arrow(m & 63, m >> 6 & 63, color=colour) for m, colour in arrows],
+            colors=COLOURS,
+        )
+    )
+
+
+def weights(planes: Sequence[Any], label: str) -> Markup:
+    """(12, ranks, files) weights within ±1 as a strip of red and blue tiles."""
+    tiles = np.array(planes)[[PIECES.index(symbol) for symbol in THESIS_ORDER], ::-1]
+    pixels = colormaps["RdBu_r"]((tiles + 1) / 2, bytes=True).repeat(4, 1).repeat(4, 2)
+    strip = np.concatenate(np.pad(pixels, ((0, 0), (0, 0), (1, 1), (0, 0))), axis=1)
+    return Markup('<img class="weights" alt="{}" src="{}">').format(label, _png(strip))
+
+
+def histogram(counts: Sequence[int]) -> Markup:
+    """On a logarithmic scale, since the strong activations are the rare ones."""
+    heights = np.round(100 * np.log1p(counts) / np.log1p(max(counts)))
+    bars = "".join(
+        f"M{10 * bar},100v-{height:.0f}h9v{height:.0f}z" for bar, height in enumerate(heights)
+    )
+    return Markup(
+        f'<svg class="histogram" role="img" aria-label="Histogram of activations" '
+        f'viewBox="0 0 {10 * len(counts)} 100" preserveAspectRatio="none"><path d="{bars}"/></svg>'
+    )
+
+
+def _png(pixels: Any) -> str:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "png")
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,89 @@
+"""A finished run's files, gathered into the names that the templates use."""
+
+import platform
+from collections import defaultdict
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from chessatlas.files import read_json
+from chessatlas.games.store import Games
+from chessatlas.models.layout import Layout
+from chessatlas.project import PROJECT
+from chessatlas.report.text import game_caption
+
+LIBRARIES = (
+    "chessatlas",
+    "keras",
+    "tensorflow",
+    "numpy",
+    "numba",
+    "chess",
+    "snakemake",
+    "mkdocs-material",
+)
+
+
+def gather(
+    results: list[Path], settings: dict[str, Any], files: dict[str, str], variants: list[str]
+) -> dict[str, Any]:
+    """`metrics/KIND-MODEL.json` becomes `KIND[MODEL]`. Only the listed files are read."""
+    found: dict[str, Any] = {"next_board": {}, "sweeps": None}
+    for path in (path for path in results if path.suffix == ".json"):
+        kind, _, model = path.stem.partition("-")
+        if model:
+            found.setdefault(kind, {})[model] = read_json(path)
+        else:
+            found[kind] = read_json(path)
+    found["next_board"] = {
+        m: result for m, result in found["next_board"].items() if result["predictors"]
+    }
+
+    thesis = yaml.safe_load((PROJECT / "site" / "thesis.yaml").read_bytes())
+    thesis_runs = {Layout.parse(layout): runs for layout, runs in thesis["layouts"].items()}
+    headers = cache(Games.load(Path("data/games.npz")).headers)
+    batches = range(len(read_json(Path("data/selection/plan.json"))["batches"]))
+    current = {
+        "file": files,
+        "model": settings["models"],
+        "variant": variants,
+        "batch": list(map(str, batches)),
+    }
+    # A published site should not give away where its maker keeps things.
+    shown = {key: value for key, value in settings.items() if key not in ("games", "out")}
+    shown["engine"] = shown["engine"] and Path(shown["engine"]).name
+    return found | {
+        "summary": read_json(Path("data/summary.json")),
+        "settings": settings,
+        "settings_text": yaml.safe_dump(shown, sort_keys=False, allow_unicode=True),
+        "files": files,
+        "models": list(settings["models"]),
+        "thesis": thesis,
+        "thesis_runs": lambda layout: thesis_runs.get(Layout.parse(layout), []),
+        "game": lambda record: game_caption(headers(record["game"]), record["ply"]),
+        "versions": {"Python": platform.python_version()}
+        | {name: version(name) for name in LIBRARIES},
+        "stages": _stages(current),
+    }
+
+
+def _stages(current: dict[str, Any]) -> list[list[Any]]:
+    """Each rule with its jobs, seconds and peak memory, without jobs that are no longer in use."""
+    jobs = defaultdict(list)
+    for path in sorted(Path("logs").glob("*/*.json"), key=lambda path: path.stat().st_mtime):
+        job = read_json(path)
+        wildcards = job["wildcards"].items()
+        if job["rule"] != "site" and all(v in current.get(key, [v]) for key, v in wildcards):
+            jobs[job["rule"]].append(job)
+    return [
+        [
+            rule,
+            len(ran),
+            round(sum(job["seconds"] for job in ran)),
+            round(max(job["peak_mb"] for job in ran)),
+        ]
+        for rule, ran in jobs.items()
+    ]

@@ -1,0 +1,98 @@
+"""Builds the site from a run's results, and puts it in the place of the last one."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+
+from chessatlas.progress import say
+from chessatlas.project import PROJECT
+from chessatlas.report import boards
+from chessatlas.report.results import gather
+from chessatlas.report.writer import SOURCE, Writer
+
+WORKSHOP = Path("cache/site")
+SITE = Path("site")
+
+Navigation = list[dict[str, Any]]
+
+
+def build_site(
+    results: list[Path], settings: dict[str, Any], files: dict[str, str], variants: list[str]
+) -> None:
+    context = gather(results, settings, files, variants)
+    shutil.rmtree(WORKSHOP, ignore_errors=True)
+    writer = Writer(WORKSHOP / "pages", context)
+    shutil.copytree(SOURCE / "assets", writer.folder / "assets", copy_function=shutil.copyfile)
+    for name, content in boards.assets().items():
+        writer.file(f"assets/{name}", content)
+    for table in (path for path in results if path.suffix == ".csv"):
+        writer.file(f"tables/features-{table.name}", table.read_text())
+
+    _run_mkdocs(_write_pages(writer, context), writer.folder, WORKSHOP / "built")
+    if SITE.exists():
+        SITE.rename(WORKSHOP / "old")
+    (WORKSHOP / "built").rename(SITE)
+    shutil.rmtree(WORKSHOP / "old", ignore_errors=True)
+    say(f"The atlas is ready: {(SITE / 'index.html').absolute()}")
+
+
+def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
+    def pages(titles: dict[str, str]) -> Navigation:
+        for path in titles.values():
+            writer.page(path)
+        return [{title: path} for title, path in titles.items()]
+
+    results = {
+        "Training": "training.md",
+        "Reconstruction": "reconstruction.md",
+        "Error by score": "error-by-score.md",
+        "Next board": "next-board.md",
+    }
+    if context["sweeps"]:
+        results["Sweeps"] = "sweeps.md"
+    techniques = {
+        "Activation maps": "activation-maps.md",
+        "Deconvolution": "deconvolution.md",
+        "Completion": "completion.md",
+    }
+    galleries = [{model: _write_model(writer, model, context)} for model in context["models"]]
+    return [
+        *pages({"Overview": "index.md", "Data": "data.md", "Index to the thesis": "thesis.md"}),
+        {"Results": pages(results)},
+        {"Features": galleries},
+        {"Techniques": pages(techniques)},
+    ]
+
+
+def _write_model(writer: Writer, model: str, context: dict[str, Any]) -> Navigation:
+    navigation: Navigation = [{"First-layer weights": f"models/{model}/weights.md"}]
+    writer.page(f"models/{model}/weights.md", "weights.md", model=model)
+    for depth, layer in enumerate(context["features"][model]["layers"], 1):
+        place = f"models/{model}/{layer['name']}"
+        values = {"model": model, "layer": layer, "depth": depth}
+        writer.page(f"{place}.md", "gallery.md", **values)
+        navigation.append({f"Layer {depth}": f"{place}.md"})
+        for index, feature in enumerate(layer["features"]):
+            writer.page(f"{place}/{index}.md", "feature.md", index=index, feature=feature, **values)
+    return navigation
+
+
+def _run_mkdocs(navigation: Navigation, pages: Path, built: Path) -> None:
+    config = {
+        "INHERIT": str(PROJECT / "mkdocs.yml"),
+        "docs_dir": str(pages.absolute()),
+        "site_dir": str(built.absolute()),
+        "theme": {"custom_dir": str(SOURCE / "overrides")},
+        "nav": navigation,
+    }
+    (WORKSHOP / "mkdocs.yml").write_text(yaml.safe_dump(config, sort_keys=False))
+    os.environ["NO_MKDOCS_2_WARNING"] = "1"
+    build(load_config(str(WORKSHOP / "mkdocs.yml"), strict=True))
+    shutil.rmtree(built / "assets" / "javascripts" / "lunr")  # Search in other languages.
+    for unused in (*built.rglob("*.map"), *built.glob("sitemap.*"), *built.glob("404.html")):
+        unused.unlink()

@@ -1,0 +1,46 @@
+"""Numbers and users' text, as they are written on pages."""
+
+import math
+import re
+from typing import Any
+
+from markupsafe import Markup
+
+MISSING = "–"
+# Whatever means something to HTML or to Markdown. An underscore inside a word means nothing.
+_SPECIAL = re.compile(r"""[<>&"'|*{}\[\]`#!\\\n\r]|(?<![^\W_])_|_(?![^\W_])""")
+
+
+def inert(value: Any) -> Any:
+    """Makes text stay text, whether it lands in HTML or in Markdown."""
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    return Markup(_SPECIAL.sub(lambda found: f"&#{ord(found[0])};", value))
+
+
+def percent(share: float | None) -> str:
+    """With enough decimals that a share short of everything never reads as 100%."""
+    if share is None:
+        return MISSING
+    if share in (0, 1):
+        return f"{share:.0%}"
+    nearest_end = min(abs(share), abs(1 - share))
+    return f"{share:.{min(5, max(1, math.ceil(-math.log10(nearest_end)) - 1))}%}"
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return MISSING
+    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:.3g}"
+
+
+def game_caption(headers: dict[str, str], ply: int) -> str:
+    """`White – Black, place year, move 12`, with whichever of those are known."""
+    if not headers:
+        return "A game or position with no tags"
+    players = " – ".join(headers.get(side, "?") for side in ("White", "Black"))
+    year = re.search(r"\d{4}", headers.get("Date", ""))
+    place = headers.get("Event") or headers.get("Site", "")
+    occasion = place if not year or year[0] in place else f"{place} {year[0]}"
+    parts = [players[:120], occasion.strip()[:80], f"move {(ply + 1) // 2}"]
+    return ", ".join(filter(None, parts))

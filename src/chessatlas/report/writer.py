@@ -1,0 +1,98 @@
+"""Renders the site's templates into a folder of pages, with their tables and figures as files."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import chess
+import jinja2
+import matplotlib as mpl
+from markupsafe import Markup
+
+from chessatlas.files import to_csv
+from chessatlas.progress import duration
+from chessatlas.project import PROJECT
+from chessatlas.report import boards, figures, text
+
+SOURCE = PROJECT / "site"
+FORMATS: dict[str, Callable[[Any], str]] = {
+    "text": str,
+    "number": text.number,
+    "percent": text.percent,
+}
+
+
+class Writer:
+    def __init__(self, folder: Path, context: dict[str, Any]) -> None:
+        self.folder = folder
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([SOURCE / "pages", SOURCE / "templates"]),
+            undefined=jinja2.StrictUndefined,
+            autoescape=True,
+            finalize=text.inert,
+            extensions=["jinja2.ext.do"],
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters |= {
+            "percent": text.percent,
+            "number": text.number,
+            "duration": duration,
+            "piece_name": boards.piece_name,
+            "piece_class": boards.piece_class,
+            "square_name": chess.square_name,
+        }
+        helpers = {
+            "draw": boards,
+            "table": self.table,
+            "figure": self.figure,
+            "svg": self.svg_board,
+        }
+        self._templates.globals |= context | helpers
+
+    def file(self, path: str, content: str) -> None:
+        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / path).write_text(content, encoding="utf-8")
+
+    def page(self, path: str, template: str | None = None, **values: Any) -> None:
+        """What a template puts in the variable `html` follows the page's Markdown untouched."""
+        values["root"] = Markup("../" * path.count("/"))
+        module = self._templates.get_template(template or path).make_module(values)
+        html = json.dumps(str(getattr(module, "html", "")), ensure_ascii=False)
+        self.file(path, f"---\nhtml: {html}\n---\n{module}\n")
+
+    def table(self, name: str, columns: dict[str, str], rows: Sequence[Sequence[Any]]) -> Markup:
+        """`columns` gives each heading its key in `FORMATS`. The CSV has the numbers in full."""
+        self.file(f"tables/{name}.csv", to_csv([list(columns), *rows]))
+
+        def line(tag: str, cells: Sequence[Any]) -> str:
+            kinds = ("" if kind == "text" else ' class="number"' for kind in columns.values())
+            return "".join(
+                f"<{tag}{k}>{text.inert(c)}</{tag}>" for k, c in zip(kinds, cells, strict=True)
+            )
+
+        shown = [
+            [FORMATS[k](c) for k, c in zip(columns.values(), row, strict=True)] for row in rows
+        ]
+        body = "".join(f"<tr>{line('td', cells)}</tr>" for cells in shown)
+        return Markup(
+            f'<div class="table"><table><thead><tr>{line("th", list(columns))}</tr></thead>'
+            f'<tbody>{body}</tbody></table><a class="note" href="tables/{name}.csv" download>'
+            "Download as CSV</a></div>"
+        )
+
+    def figure(self, name: str, caption: str, *data: Any, chart: str | None = None) -> Markup:
+        """Draws the function of `figures` called `chart`, or else `name`."""
+        with mpl.rc_context(figures.STYLE):
+            self.file(f"figures/{name}.svg", figures.to_svg(getattr(figures, chart or name)(*data)))
+        return Markup(
+            '<figure class="chart"><div class="scroll"><img src="figures/{0}.svg" alt="{1}"></div>'
+            '<figcaption>{1} <a href="figures/{0}.svg" download>Download as SVG</a></figcaption>'
+            "</figure>"
+        ).format(name, text.inert(caption))
+
+    def svg_board(self, name: str, placement: str, **marks: Any) -> Markup:
+        self.file(f"boards/{name}.svg", boards.whole_svg(placement, **marks))
+        link = '<a href="boards/{0}.svg" download><img src="boards/{0}.svg" alt="{1}"></a>'
+        return Markup(link).format(name, placement)
