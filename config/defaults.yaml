@@ -32,8 +32,8 @@ device: auto # auto, cpu or gpu.
 recipe: fast # fast or thesis.
 
 fast:
-  steps: 2400
-  batch: 64
+  steps: 1200
+  batch: 128
   gpu_batch: 1024 # Takes the place of batch on a GPU.
   rate: 0.02
   decay: 0.02 # Of the kernels, as a share of the rate.
@@ -63,17 +63,17 @@ models:
     layout: 3x3-60|3x3-140|2x2-225|relu_sigmoid
   small:
     layout: 3x3-21|3x3-46|relu_sigmoid
-    fast: {steps: 6000}
+    fast: {steps: 5000, batch: 64}
   compact:
     layout: 1x1-24|1x1-4|128|relu_sigmoid
-    fast: {steps: 5000, batch: 128, random_squares: 0}
+    fast: {steps: 6000, random_squares: 0}
 
 # Evaluation and pictures
 curve_boards: 2000 # Validation boards behind each point of a training curve.
 evaluation_boards: 10000 # Of the training and validation boards. All test boards are evaluated.
 excerpt_boards: 20000 # Searched for excerpts: half training boards, half validation boards.
 excerpts: 8 # Per feature.
-decoder_steps: 500 # For the decoder of each inner layer.
+decoder_steps: 300 # For the decoder of each inner layer.
 boards_per_score_bin: 1000
 
 # Pawn structures to complete. Yours are added to these; null removes one.
@@ -87,12 +87,12 @@ structures:
 next_board:
   models: [large, small]
   margin: 20 # A move is good if it loses the mover no more than this many centipawns.
-  steps: 700 # For each of the four networks trained per model.
-  batch: 64
+  steps: 300 # For each of the four networks trained per model.
+  batch: 128
   test_pairs: 4000
 
 sweeps:
-  steps: 600 # For every run, with the recipe that `recipe` names.
+  steps: 400 # For every run, with the recipe that `recipe` names.
   seeds: 3
   layout: 3x3-60|3x3-140|2x2-225|relu_sigmoid # Whose activations, dropout and noise are varied.
   activations: [relu_sigmoid, sigmoid_sigmoid, sigmoid_relu, relu_relu]

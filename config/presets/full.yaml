@@ -2,12 +2,12 @@
 deep_depth: 8
 deep_plies: 120000
 models:
-  large: {fast: {steps: 10000}}
-  small: {fast: {steps: 40000}}
-  compact: {fast: {steps: 40000}}
+  large: {fast: {steps: 6000, batch: 256}}
+  small: {fast: {steps: 12000, batch: 256}}
+  compact: {fast: {steps: 12000, batch: 256}}
 curve_boards: 4000
 evaluation_boards: 100000
 excerpt_boards: 200000
-decoder_steps: 1500
+decoder_steps: 600
 boards_per_score_bin: 10000
-next_board: {steps: 4000, test_pairs: 20000}
+next_board: {steps: 2000, batch: 256, test_pairs: 20000}

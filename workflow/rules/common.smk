@@ -9,9 +9,6 @@ CALL = "../scripts/call.py"
 MODELS = SETTINGS["models"]
 SUMMARY = "data/summary.json"
 
-# Small batches gain little from more threads, so two models train side by side.
-TRAINING_THREADS = max(1, min(8, (workflow.resource_settings.cores or 2) // 2))
-
 # What the site shows. Each stage and chapter adds its own.
 RESULTS = []
 
@@ -29,3 +26,13 @@ def layout_of(wildcards):
 
 def model_recipe(wildcards):
     return recipe_of(SETTINGS, wildcards.model)
+
+
+def training_threads(batch):
+    """Small batches gain little from more threads, so two such jobs run side by side."""
+    cores = workflow.resource_settings.cores or 2
+    return max(1, min(8, cores if batch >= 256 else cores // 2))
+
+
+def model_threads(wildcards):
+    return training_threads(model_recipe(wildcards)["batch"])

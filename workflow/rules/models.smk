@@ -13,7 +13,7 @@ rule train:
     log:
         "logs/train/{model}.log",
     priority: 2
-    threads: TRAINING_THREADS
+    threads: model_threads
     resources:
         gpu=RUN.gpus,
     params:
@@ -34,7 +34,7 @@ rule train_decoders:
     log:
         "logs/train_decoders/{model}.log",
     priority: 1
-    threads: TRAINING_THREADS
+    threads: model_threads
     resources:
         gpu=RUN.gpus,
     params:

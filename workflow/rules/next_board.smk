@@ -13,7 +13,7 @@ rule next_board:
     log:
         "logs/next_board/{model}.log",
     priority: 2
-    threads: TRAINING_THREADS
+    threads: training_threads(NEXT_BOARD["batch"])
     resources:
         gpu=RUN.gpus,
     params:

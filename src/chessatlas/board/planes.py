@@ -3,9 +3,9 @@
 A board has one code per square, a1 first: 0 for empty, then 1 to 12 for `PNBRQKpnbrqk`.
 """
 
+import re
 from collections.abc import Iterable
 
-import chess
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +19,8 @@ SYMBOLS = "." + PIECES
 OTHER_COLOUR = np.array([SYMBOLS.index(symbol) for symbol in SYMBOLS.swapcase()], np.uint8)
 _ONE_HOT = np.eye(13, 12, k=-1, dtype=np.float32)
 _CODES = bytes.maketrans(SYMBOLS.encode(), bytes(range(13)))
+_SQUARES = re.compile(rf"(?:[{SYMBOLS}]{{8}}/){{7}}[{SYMBOLS}]{{8}}")
+_STRAY = re.compile(r"\.|\d\d")
 
 
 def to_planes(boards: Boards) -> Floats:
@@ -31,11 +33,21 @@ def from_planes(planes: Floats) -> Boards:
     return np.where(planes.max(-1) > 0.5, planes.argmax(-1) + 1, 0).astype(np.uint8)
 
 
+def spelled_out(placement: str) -> str:
+    """With a dot for each empty square: `4k3` becomes `....k...`."""
+    for gap in range(1, 9):
+        placement = placement.replace(str(gap), "." * gap)
+    return placement
+
+
+def is_placement(text: str) -> bool:
+    """Whether this is the first field of a FEN."""
+    return bool(_SQUARES.fullmatch(spelled_out(text))) and not _STRAY.search(text)
+
+
 def from_placements(placements: Iterable[str]) -> Boards:
     """The first fields of FENs, known to be well formed, as (N, 64) boards."""
-    text = "".join(placements).replace("/", "")
-    for gap in range(1, 9):
-        text = text.replace(str(gap), "." * gap)
+    text = spelled_out("".join(placements)).replace("/", "")
     codes = np.frombuffer(text.encode().translate(_CODES), np.uint8)
     return codes.reshape(-1, 8, 8)[:, ::-1].reshape(-1, 64).copy()
 
@@ -44,10 +56,9 @@ def from_fens(fens: Iterable[str]) -> Boards:
     """Users' FENs, whole or only the first field, as (N, 64) boards."""
     placements = []
     for fen in [fens] if isinstance(fens, str) else fens:
-        try:
-            placements.append(chess.BaseBoard(fen.split()[0]).board_fen())
-        except (ValueError, IndexError):
-            raise UserError(f"{fen!r} is not a FEN.") from None
+        placements.append("".join(fen.split()[:1]))
+        if not is_placement(placements[-1]):
+            raise UserError(f"{fen!r} is not a FEN.")
     return from_placements(placements)
 
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
 import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chessatlas.board.planes import from_placements, material
+from chessatlas.board.planes import from_placements, is_placement, material
 from chessatlas.board.position import (
     FIELDS,
     NO_SQUARE,
@@ -19,7 +19,7 @@ from chessatlas.board.position import (
 )
 from chessatlas.compiled import kernel
 from chessatlas.errors import UserError
-from chessatlas.games.scan import MAX_GAME_BYTES, NEWLINE
+from chessatlas.games.scan import MAX_GAME_BYTES, NEWLINE, SPACE
 from chessatlas.games.scores import NO_SCORE, Scores, centipawns, mate
 from chessatlas.games.table import Indices, Ragged
 
@@ -30,8 +30,6 @@ _LINE = re.compile(
 )
 _SCORE = re.compile(r'"?(#?)([+-]?\d{1,9})([.,]\d+)?"?[\s,;]*')
 _OPERATION = re.compile(r"(?:^|;)\s*(ce|dm|hmvc|fmvn)\s+([+-]?\d{1,9})\s*(?=;|$)")
-_GAPS = str.maketrans({str(gap): "." * gap for gap in range(1, 9)})
-_WHOLE_BOARD = re.compile(r"(?:[^/]{8}/){7}[^/]{8}")
 _ROOKS_AND_KINGS = np.array([(7, 4), (0, 4), (63, 60), (56, 60)])
 
 
@@ -43,8 +41,8 @@ def is_fen_list(head: bytes) -> bool:
 
 
 def cut_lines(blocks: Iterable[bytes], name: str) -> Iterator[tuple[Ragged, Indices]]:
-    """The lines that could hold a position, with their numbers."""
-    rest, line = b"", 1
+    """The lines, with their numbers, but for a heading, comments and blank ones."""
+    rest, line, in_heading = b"", 1, True
     for part in chain(blocks, [b"\n"]):
         whole, ending, rest = (rest + part).rpartition(b"\n")
         text = np.frombuffer(whole + ending, np.uint8).copy()
@@ -52,8 +50,12 @@ def cut_lines(blocks: Iterable[bytes], name: str) -> Iterator[tuple[Ragged, Indi
         starts = np.concatenate([[0], ends + 1])[:-1]
         if max(len(rest), (ends - starts).max(initial=0)) > MAX_GAME_BYTES:
             raise UserError(f"{name}: a line is longer than {MAX_GAME_BYTES // 10**6} MB.")
-        slashes = np.diff(np.searchsorted(np.flatnonzero(text == ord("/")), ends), prepend=0)
-        kept = np.flatnonzero((slashes > 0) & (text[starts] != ord("#")))
+        content = np.diff(np.searchsorted(np.flatnonzero(text > SPACE), ends), prepend=0)
+        kept = np.flatnonzero((content > 0) & (text[starts] != ord("#")))
+        if in_heading and len(kept):
+            firsts = (text[starts[row] : ends[row]].tobytes().decode() for row in kept)
+            heading = sum(1 for _ in takewhile(lambda first: "/" not in first, firsts))
+            kept, in_heading = kept[heading:], heading == len(kept)
         yield Ragged.gather(text, starts[kept], ends[kept]), line + kept
         line += len(ends)
 
@@ -87,7 +89,7 @@ def _read_line(line: str) -> tuple[str, tuple[int, ...], str]:
     """The placement, the rest of `Position`'s fields followed by the score, and any fault."""
     unread = "8/8/8/8/8/8/8/8", (0,) * 6
     found = _LINE.fullmatch(line.rstrip())
-    if not found or not _WHOLE_BOARD.fullmatch(found[1].translate(_GAPS)):
+    if not found or not is_placement(found[1]):
         return *unread, "bad FEN"
     placement, turn, rights, square, halfmoves, fullmoves, rest = found.groups("")
     black, score = turn == "b", NO_SCORE

@@ -22,7 +22,7 @@ ENGINE_EVENT = re.compile(
 )
 STANDARD_VARIANTS = ("", "?", "-", "standard", "normal", "chess", "classical", "from position")
 COMPUTER = np.frombuffer(b"Comp ", np.uint8)  # How ChessBase begins a program's name.
-URL_HOST = 21  # Enough of a link to know the server. The rest differs from game to game.
+LINK_STEM = 31  # Enough of a link to know the kind of page. The rest differs from game to game.
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,8 @@ def _judge(scanned: Scanned, verdict: Callable[..., int], *tags: str) -> Indices
     if "Site" in tags:
         start, end = starts[:, tags.index("Site")], ends[:, tags.index("Site")]
         is_link = (text[start] == ord("h")) & (text[start + 6] == ord("/"))
-        np.minimum(end, start + URL_HOST, out=end, where=is_link)
+        # Lichess links to each game by a code of eight letters, right after its name.
+        np.minimum(end, start + LINK_STEM - 11 * (end - start == 28), out=end, where=is_link)
     hashes = np.empty(len(starts), np.int64)
     _hash_spans(text, starts, ends, hashes)
     _, firsts, which = np.unique(hashes, return_index=True, return_inverse=True)

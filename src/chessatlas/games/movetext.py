@@ -41,6 +41,7 @@ EVAL = np.frombuffer(b"%eval", np.uint8)
 # Signs inside a move that carry no meaning, as in e2-e4, N:f3, exd8=Q and e8/Q.
 IS_JOINER = characters(b"xX-=/" + bytes([COLON, FILLER]))
 IS_WORD = (IS_LETTER | IS_DIGIT | characters(b"@")) & (1 - IS_JOINER)
+BEFORE_SCORE = IS_BLANK | characters("#+-\xa0".encode())
 STARTS_WORD = IS_LETTER | characters(b"0@")
 IS_IDLE = characters(b" \n.123456789+")
 # Words that are no moves: en passant in three spellings, a novelty, a diagram, a remark.
@@ -77,7 +78,7 @@ def _read_eval(text: Text, at: int, end: int, black_to_move: int) -> tuple[int, 
     point, which ChessBase never writes.
     """
     negative, is_mate = False, False
-    while at < end and (IS_BLANK[text[at]] or text[at] in (HASH, PLUS, DASH)):
+    while at < end and BEFORE_SCORE[text[at]]:
         negative, is_mate = negative or text[at] == DASH, is_mate or text[at] == HASH
         at += 1
     if at + 2 < end and text[at] == 0xE2 and text[at + 1] == 0x88:  # The minus sign, U+2212.

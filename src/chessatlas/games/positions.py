@@ -17,7 +17,7 @@ from chessatlas.games.table import Indices
 from chessatlas.games.tally import Tally
 from chessatlas.progress import say
 
-HISTOGRAM_EDGES = np.arange(-510, 511, 20)
+HISTOGRAM_EDGES = np.arange(-520, 521, 20)
 
 
 def store_positions(selection: Path, wanted: PositionFilter, cache: Path, data: Path) -> None:

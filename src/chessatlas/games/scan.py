@@ -105,10 +105,14 @@ def _is_tag(text: Text, at: int) -> bool:
 def _tag_value(text: Text, at: int, end: int) -> tuple[int, int, int]:
     """The start and end of the value at `at`, and the end of its tag."""
     first, last_quote = at + (text[at] == QUOTE), -1
+    is_curly = text[first] == FILLER
+    first += 2 * is_curly
     at, escaped = first, -1
     while at < end:
-        while IN_VALUE[text[at]]:
+        while IN_VALUE[text[at]] and not (is_curly and text[at] == 0xE2):
             at += 1
+        if text[at] == 0xE2 and text[at + 1] == 0x80 and 0x9C <= text[at + 2] <= 0x9E:
+            _narrow(text, at)
         if text[at] == BACKSLASH and at != escaped:
             escaped = at + 1
         elif text[at] == QUOTE:

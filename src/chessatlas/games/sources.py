@@ -2,10 +2,7 @@
 
 import io
 import logging
-import lzma
-import sys
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -14,11 +11,6 @@ from bs4.dammit import UnicodeDammit
 from xopen import xopen
 
 from chessatlas.errors import UserError
-
-if sys.version_info >= (3, 14):
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
@@ -66,5 +58,5 @@ def _read(stream: IO[bytes], name: str) -> bytes:
         return b"".join(parts)
     except EOFError:
         raise UserError(f"{name}: the file is incomplete. Download it again.") from None
-    except (OSError, ZstdError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+    except Exception as error:  # Each decompressor has a kind of its own.
         raise UserError(f"{name}: the file is damaged or incomplete ({error}).") from None

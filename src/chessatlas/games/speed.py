@@ -9,6 +9,7 @@ SPEEDS = ("bullet", "blitz", "rapid", "classical", "correspondence", "online")
 _BOUNDS = {"bullet": 180, "blitz": 480, "rapid": 1500, "classical": 43200}
 
 _WRITES_SECONDS = re.compile(r"lichess|chess\.com|\bfics\b|freechess", re.I)
+_RELAYED = re.compile(r" INT$|/broadcast/|/study/|/events/")
 _ONLINE = re.compile(
     r"lichess|chess\.com|chess24|playchess|tornelo|freechess|internet|online|^(ICC|FICS)\b"
     r"|(\.|chess|echecs)\S* INT$",  # In older files, a town's INT stands for international.
@@ -25,8 +26,7 @@ _NAMED = {
     "correspondence": re.compile(r"\bcorr\b|correspondence|\bICCF\b|\be-?mail\b|fernschach", re.I),
 }
 _CLOCK_IN_NAME = re.compile(
-    r"\bg/?\d+h?(\+\d+)?|\b\d+ ?(m|min|minutes?)\b(\+\d+)?|\b\d+m\+\d+|\b\d{1,2}'(?!\w)"
-    r"|(?<![\d-])\b\d{1,2} ?[+|] ?\d{1,2}\b",
+    r"\bg/\d+h?(\+\d+)?|\bg\d+\+\d+|\b\d+(m| ?min| ?minutes?)\b(\+\d+)?|\b\d{1,2}'(?!\w)",
     re.I,
 )
 
@@ -45,7 +45,7 @@ _TERM = re.compile(
 # Counts of moves, which are no times: `40/`, `40 moves`, `from move 1`, `/40`.
 _MOVE_COUNTS = re.compile(
     r"\b\d+\s*(moves?|z[uü]e?ge|coups)\b|(?:from|after|at)\s+move\s+\d+"
-    r"|(?<=[a-z'])\s*/\s*\d+\b(?!\s*['a-z])|(?<![\d+])\d+\s*/(?=\s*\d)|\b\d+\s+in\b",
+    r"|(?<=[a-z'])(?<!\bg)\s*/\s*\d+\b(?!\s*['a-z])|(?<![\d+])\d+\s*/(?=\s*\d)|\b\d+\s+in\b",
     re.I,
 )
 _CLOCK = re.compile(r"\b(\d):([0-5]\d)(?::([0-5]\d))?\b")
@@ -62,20 +62,21 @@ def speed_of(time_control: str, event: str, event_type: str, site: str) -> str:
     named = next(
         (
             speed
-            for text in (event_type, event, site if "ICCF" in site else "")
+            for text in (time_control, event_type, event, site if "ICCF" in site else "")
             for speed, pattern in _NAMED.items()
             if pattern.search(text)
         ),
         None,
     )
     # Broadcasts and The Week in Chess name the server too, but only its own exports count.
-    in_seconds = bool(_WRITES_SECONDS.search(site)) and not site.endswith(" INT")
+    in_seconds = bool(_WRITES_SECONDS.search(site)) and not _RELAYED.search(site)
     seconds = _duration(time_control, in_seconds, slow=named in ("rapid", "correspondence"))
     if seconds is None and named is None and (clock := _CLOCK_IN_NAME.search(event)):
         seconds = _duration(clock[0], in_seconds=False, slow=True)
     if seconds is not None:
         return next((speed for speed, top in _BOUNDS.items() if seconds < top), "correspondence")
-    return named or ("online" if _ONLINE.search(site) else "classical")
+    is_online = _ONLINE.search(site) and "/broadcast/" not in site
+    return named or ("online" if is_online else "classical")
 
 
 def _duration(time_control: str, in_seconds: bool, slow: bool) -> float | None:
@@ -108,7 +109,7 @@ def _duration(time_control: str, in_seconds: bool, slow: bool) -> float | None:
             or (base <= 180 and (by_hand or increment >= 15))
             or (base < 180 and (increment >= 5 or base % 60 != 0))
         )
-        unit = 60 if in_minutes and not in_seconds else 1
+        unit = 60 if in_minutes and not in_seconds and increment % 1 == 0 else 1
         if base <= 3 and "/" in text and "g" not in text.lower():
             unit = 3600  # `40/2`, the American way to write two hours.
     minutes = later[0][0] if unit == 3600 and later and not later[0][2] and later[0][1] != 1 else 0

@@ -48,7 +48,7 @@ def new_autoencoder(layout: Layout, recipe: Recipe, seed: int) -> Task:
     return Task(encoder_layers(layout, recipe) + decoder_layers(layout, recipe))
 
 
-class _Trainer(keras.Model):  # type: ignore[misc]
+class Trainer(keras.Model):  # type: ignore[misc]
     """Keeps the boards on the device, at 64 bytes each, and is fed only their indices."""
 
     def __init__(self, task: Task, examples: Examples, recipe: Recipe, seed: int) -> None:
@@ -61,7 +61,7 @@ class _Trainer(keras.Model):  # type: ignore[misc]
         self.built = True
 
     def call(self, indices: Any) -> Any:
-        boards = self._augment(ops.cast(ops.take(self.boards, indices, axis=0), "int32"))
+        boards = self.augment(ops.cast(ops.take(self.boards, indices, axis=0), "int32"))
         planes = ops.cast(ops.equal(boards[..., None], np.arange(1, 13, dtype="int32")), "float32")
         flow, target = (ops.reshape(planes[:, side], (-1, 8, 8, 12)) for side in (0, -1))
         drops = self.recipe.input_dropout
@@ -80,7 +80,7 @@ class _Trainer(keras.Model):  # type: ignore[misc]
     def compute_loss(self, x: Any, y: Any, y_pred: Any, sample_weight: Any = None) -> Any:
         return y_pred
 
-    def _augment(self, boards: Any) -> Any:
+    def augment(self, boards: Any) -> Any:
         """(batch, sides, 64) to the same. An input and its target change together."""
         batch, squares = self.recipe.batch, np.arange(64, dtype="int32")
         if self.recipe.flip_colours:
@@ -149,7 +149,7 @@ def train(
     if recipe.input_noise:
         examples = Examples(mask_noise(examples.inputs, recipe.input_noise, rng), examples.targets)
     model = with_sigmoid(task.layers)
-    trainer = _Trainer(task, examples, recipe, seed)
+    trainer = Trainer(task, examples, recipe, seed)
     # XLA is slower than oneDNN on the CPU.
     compiled = device == "gpu" or keras.backend.backend() == "jax"
     optimizer = _optimizer(recipe, recipe.steps)
@@ -176,7 +176,7 @@ def train(
             raise UserError(f"{label}: the loss diverged by step {step}. Lower the recipe's rate.")
         if point is best_point(curve):
             best = model.get_weights()
-        progress.reach(step, f", {point['exact']:.2%} of validation boards exact")
+        progress.reach(step, f", {point['discrete_mse']:.3g} errors per validation board")
         if stop(point):
             break
     model.set_weights(best)

@@ -67,7 +67,7 @@ def task(function: str, *resources: str) -> tuple[str, str]:
 
     `resources` are further files or folders of the project that the function reads.
     """
-    files = _imported(function.partition(":")[0], set())
+    files = sources(function.partition(":")[0])
     for resource in resources:
         files |= {PROJECT / resource, *(PROJECT / resource).rglob("*")}
     digests = sorted(hashlib.sha256(_read(path)).digest() for path in files if path.is_file())
@@ -79,8 +79,9 @@ def _read(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _imported(module: str, found: set[Path]) -> set[Path]:
+def sources(module: str, found: set[Path] | None = None) -> set[Path]:
     """The source of a module of this package, and of all that it imports from the package."""
+    found = set() if found is None else found
     path = PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
     if path.is_file() and path not in found:
         found.add(path)
@@ -88,5 +89,5 @@ def _imported(module: str, found: set[Path]) -> set[Path]:
         for source, names in re.findall(pattern, _read(path).decode()):
             for name in (source, *(f"{source}.{name}" for name in re.findall(r"\w+", names))):
                 if name:
-                    _imported(name.strip("."), found)
+                    sources(name.strip("."), found)
     return found

@@ -3,13 +3,15 @@
 import difflib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import jsonschema
 import yaml
 
+from chessatlas.board.planes import from_fens
 from chessatlas.errors import UserError
 from chessatlas.models.layout import Layout
 from chessatlas.project import PROJECT
@@ -95,7 +97,9 @@ def resolve(given: Settings) -> Settings:
     settings |= {key: _words(settings[key]) for key in WORD_LISTS}
     _check_against_schema(settings)
     for group in ("models", "structures"):
-        settings[group] = {name: value for name, value in settings[group].items() if value}
+        settings[group] = {
+            name: value for name, value in settings[group].items() if value is not None
+        }
     _check_meaning(settings, given.get("next_board", {}).get("models", []))
     return settings
 
@@ -133,16 +137,19 @@ def _check_meaning(settings: Settings, named_models: list[str]) -> None:
     layouts += [("sweeps.layouts", layout) for layout in sweeps["layouts"]]
     layouts += [("sweeps.activations", f"{layers}|{pair}") for pair in sweeps["activations"]]
     for key, layout in layouts:
-        try:
+        with _blaming(key):
             Layout.parse(layout)
-        except UserError as error:
-            raise UserError(f"Bad value for `{key}`: {error}") from None
     for name, fen in settings["structures"].items():
-        squares = re.sub(r"[1-8]", lambda gap: "." * int(gap[0]), fen.strip().partition(" ")[0])
-        if not re.fullmatch(r"([.PNBRQKpnbrqk]{8}/){8}", f"{squares}/") or re.search(
-            r"\d\d", fen.partition(" ")[0]
-        ):
-            raise UserError(f"Bad value for `structures.{name}`: {fen!r} is not a FEN.")
+        with _blaming(f"structures.{name}"):
+            from_fens([fen])
+
+
+@contextmanager
+def _blaming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"Bad value for `{key}`: {error}") from None
 
 
 def recipe_of(settings: Settings, model: str | None = None, **changes: Any) -> Settings:

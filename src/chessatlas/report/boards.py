@@ -6,7 +6,6 @@ Where boards are few, they are whole SVG files.
 
 import base64
 import io
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -18,7 +17,7 @@ from markupsafe import Markup
 from matplotlib import colormaps
 from PIL import Image
 
-from chessatlas.board.planes import PIECES, from_placements, to_placement
+from chessatlas.board.planes import PIECES, from_placements, spelled_out, to_placement
 
 COLOURS = {"square light": "#ecdab9", "square dark": "#c5a076", "margin": "#2b3a42"}
 THESIS_ORDER = "PpNnBbRrQqKk"
@@ -60,7 +59,7 @@ def board(
     `heat` colours the squares, from dark at its lowest or 0 to bright at `top`. `frame` picks out
     a window: rank, file, ranks, files. `new` marks a square. `odd` starts on a light square.
     """
-    ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), placement).split("/")[::-1]
+    ranks = spelled_out(placement).split("/")[::-1]
     parts = [
         f'<i class="{piece_class(symbol)} {chess.SQUARE_NAMES[8 * rank + file]}'
         f'{" new" * (8 * rank + file == new)}"></i>'

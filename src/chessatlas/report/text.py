@@ -25,7 +25,7 @@ def percent(share: float | None) -> str:
     if share in (0, 1):
         return f"{share:.0%}"
     nearest_end = min(abs(share), abs(1 - share))
-    return f"{share:.{min(5, max(1, math.ceil(-math.log10(nearest_end)) - 1))}%}"
+    return f"{share:.{min(5, max(1, math.ceil(-math.log10(nearest_end)) - 2))}%}"
 
 
 def number(value: float | None) -> str:

@@ -1,0 +1,82 @@
+"""Trains `large` and `small` from one packed file, on a GPU if there is one.
+
+python benchmarks/gpu.py pack results positions.npz       (needs chessatlas installed)
+KERAS_BACKEND=jax python benchmarks/gpu.py train positions.npz [--recipe thesis]
+
+`train` needs only Keras, a back end, NumPy and this checkout.
+"""
+
+import argparse
+import json
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
+
+MODELS = ("large", "small")
+
+
+def pack(options):
+    from chessatlas.games.splits import SPLITS, load_split
+    from chessatlas.pipeline.settings import recipe_of, resolve
+
+    limits = zip(SPLITS, (options.boards, 4000, options.boards), strict=True)
+    boards = {split: load_split(options.out / "data", split, n).boards for split, n in limits}
+    settings = {name: resolve({"preset": "full", "recipe": name}) for name in ("fast", "thesis")}
+    models = {
+        model: {"layout": settings["fast"]["models"][model]["layout"]}
+        | {name: recipe_of(chosen, model) for name, chosen in settings.items()}
+        for model in MODELS
+    }
+    np.savez_compressed(options.packed, models=json.dumps(models), **boards)
+
+
+def train_both(options):
+    import keras
+
+    from chessatlas.models.autoencoder import predict
+    from chessatlas.models.build import with_sigmoid
+    from chessatlas.models.device import choose_device
+    from chessatlas.models.layout import Layout
+    from chessatlas.models.network import board_errors
+    from chessatlas.models.recipe import Recipe
+    from chessatlas.models.training import Examples, new_autoencoder, train
+
+    packed, device = dict(np.load(options.packed)), choose_device("auto")
+    splits = [Examples(packed[split], packed[split]) for split in ("train", "validation")]
+    for name in options.models:
+        model = json.loads(str(packed["models"]))[name]
+        recipe = Recipe(**model[options.recipe] | json.loads(options.change))
+        started = time.perf_counter()
+        task = new_autoencoder(Layout.parse(model["layout"]), recipe, seed=0)
+        curve = train(task, *splits, recipe, seed=0, device=device, label=name)
+        seconds = time.perf_counter() - started
+        rebuild = partial(predict, with_sigmoid(task.layers))
+        wrong, _ = board_errors(rebuild, packed["test"], packed["test"])
+        result = {"model": name, "backend": keras.backend.backend(), "device": device}
+        result |= {"positions": curve[-1]["positions"], "seconds": round(seconds, 1)}
+        print(json.dumps(result | {"exact": (wrong == 0).mean(), "test_boards": len(wrong)}))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    packing, training = commands.add_parser("pack"), commands.add_parser("train")
+    packing.add_argument("out", type=Path, help="a run's output folder")
+    packing.add_argument("--boards", type=int, help="at most this many per split")
+    training.add_argument("--recipe", choices=["fast", "thesis"], default="fast")
+    training.add_argument("--models", nargs="+", choices=MODELS, default=MODELS)
+    training.add_argument("--change", default="{}", help='to the recipe: {"gpu_batch": 4096}')
+    for command, action in ((packing, pack), (training, train_both)):
+        command.add_argument("packed", type=Path)
+        command.set_defaults(action=action)
+    options = parser.parse_args()
+    options.action(options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Games parsed and replayed per second on one core, beside two other readers.
+
+python benchmarks/reading.py FILE... [--verify]
+
+Needs the `benchmark` extra. Files are decompressed first, outside the clock. Our time covers
+reading the file, decoding it, all tags and the board after every ply; the others start from text
+in memory, and the Rust binding gets it already cut into games.
+"""
+
+import argparse
+import io
+import logging
+import re
+import tempfile
+import time
+from pathlib import Path
+
+import chess
+import chess.pgn
+import rust_pgn_reader_python_binding as rust
+
+from chessatlas.board.fen import to_fens
+from chessatlas.games.filters import GameFilter
+from chessatlas.games.reader import pick, replay
+from chessatlas.games.sources import documents
+from chessatlas.games.speed import SPEEDS
+from chessatlas.games.tally import Tally
+
+EVERY_GAME = GameFilter(min_elo=0, speeds=SPEEDS, bots=True)
+PYTHON_CHESS_GAMES = 3000
+
+
+def our_games(path, tally):
+    return (replay(unplayed, tally, name) for name, unplayed in pick(path, EVERY_GAME, tally))
+
+
+def ours(path):
+    tally = Tally()
+    for games in our_games(path, tally):
+        for _, some in games.slices(20_000):
+            some.positions()
+    return tally.read
+
+
+def rust_binding(games):
+    for first in range(0, len(games), 1000):  # Faster for it than all at once.
+        rust.parse_games_from_strings(games[first : first + 1000], num_threads=1)
+    return len(games)
+
+
+def python_chess(games):
+    for game in games:
+        chess.pgn.read_game(io.StringIO(game), Visitor=chess.pgn.BoardBuilder)
+    return len(games)
+
+
+def rate(read, source):
+    started = time.perf_counter()
+    return read(source) / (time.perf_counter() - started)
+
+
+def verify(path, lines):
+    """Holds every position of every kept game to python-chess's."""
+
+    class Fens(chess.pgn.BaseVisitor):
+        def begin_game(self):
+            self.fens = []
+
+        def begin_variation(self):
+            return chess.pgn.SKIP
+
+        def visit_board(self, board):
+            self.fens.append(board.fen().encode())
+
+        def result(self):
+            return self.fens[1:]
+
+    tally, plies = Tally(), 0
+    for games in our_games(path, tally):
+        fens, offsets = to_fens(games.positions()), games.moves.offsets
+        for index, line in enumerate(games.lines):
+            theirs = chess.pgn.read_game(io.StringIO(lines[line]), Visitor=Fens)
+            assert fens[offsets[index] : offsets[index + 1]] == theirs, f"line {line}"
+        plies += games.plies
+    print(tally.describe(plies), "\nAll agree with python-chess, ply for ply.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--verify", action="store_true", help="compare positions, not speeds")
+    options = parser.parse_args()
+    logging.getLogger("chess.pgn").setLevel(logging.CRITICAL)
+    data = b"".join(b"".join(text) for file in options.files for _, text in documents(file))
+    games = re.split(r"(?<=\n\n)(?=\[Event )", data.decode())
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "games.pgn")).write_bytes(data)
+        if options.verify:
+            line, by_line = 1, {}
+            for game in games:
+                by_line[line], line = game, line + game.count("\n")
+            return verify(path, by_line)
+        ours(path)  # Compiles.
+        rounds = [(rate(ours, path), rate(rust_binding, games)) for _ in range(5)]
+    our_rate, rust_rate = (sorted(rates)[2] for rates in zip(*rounds, strict=True))
+    slow_rate = rate(python_chess, games[:: max(1, len(games) // PYTHON_CHESS_GAMES)])
+    print(f"chessatlas    {our_rate:9,.0f} games/s (median of 5)")
+    print(f"Rust binding  {rust_rate:9,.0f} games/s, we are {our_rate / rust_rate:.2f} times that")
+    print(f"python-chess  {slow_rate:9,.0f} games/s, we are {our_rate / slow_rate:.0f} times that")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+import re
+
+import pytest
+
+from chessatlas.pipeline.run import sources
+from chessatlas.project import PACKAGE
+
+ORDER = ["board", "games", "models", "analysis", "studies"]
+
+
+def reached(package):
+    """The source files that a package's modules import, directly or not."""
+    modules = [f"{package}.{path.stem}" for path in (PACKAGE / package).glob("*.py")]
+    return set().union(*map(sources, modules))
+
+
+def libraries(files):
+    return {
+        name for f in files for name in re.findall(r"(?m)^\s*(?:import|from) (\w+)", f.read_text())
+    }
+
+
+@pytest.mark.parametrize("package", ORDER)
+def test_imports_run_one_way(package):
+    allowed = {"chessatlas", *ORDER[: ORDER.index(package) + 1]}
+    assert package in (found := {path.parent.name for path in reached(package)})
+    assert found <= allowed
+
+
+def test_who_may_import_the_heavy_libraries():
+    assert "keras" in libraries(reached("analysis"))
+    assert "keras" not in libraries(reached("report"))
+    assert "tensorflow" not in libraries(PACKAGE.rglob("*.py"))
+    light = sources("pipeline.run") | sources("studies.sweep_plan")
+    assert not libraries(light) & {"keras", "numba", "matplotlib", "scipy"}

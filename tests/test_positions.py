@@ -1,0 +1,212 @@
+"""The data stage, from a file to the position store, through the functions that the rules call."""
+
+import io
+import shutil
+from dataclasses import replace
+
+import chess
+import chess.engine
+import chess.pgn
+import numpy as np
+import pytest
+
+from chessatlas.board.planes import to_placement
+from chessatlas.errors import UserError
+from chessatlas.files import read_json
+from chessatlas.games import scoring
+from chessatlas.games.engine import Engine
+from chessatlas.games.pieces import replay_piece, split_file
+from chessatlas.games.positions import firmly_scored, store_positions
+from chessatlas.games.scores import MATE, NO_SCORE
+from chessatlas.games.scoring import Search, engine_scores, score_batch, score_endings
+from chessatlas.games.selection import PositionFilter, select_games
+from chessatlas.games.splits import SPLITS, load_split
+from chessatlas.games.store import Games
+from helpers import CASES, MASTERS, STOCKFISH, fens_of, needs_stockfish, read, sample_games
+
+WANTED = PositionFilter(100, True, 1 / 12, 1 / 6, min_positions=100)
+SEARCH = Search(None, depth=1, deep_depth=4, deep_plies=200)
+
+
+def select(folder, games, wanted=WANTED, search=SEARCH, max_games=None, seed=0, piece_games=1000):
+    data = folder / "data"
+    shutil.rmtree(data, ignore_errors=True)
+    (folder / "games.pgn").write_text("".join(games))
+    split_file(folder / "games.pgn", MASTERS, max_games, seed, piece_games, data / "pieces")
+    pieces = [data / f"{n}.npz" for n in range(len(read_json(data / "pieces" / "pieces.json")))]
+    for number, piece in enumerate(pieces):
+        replay_piece(data / "pieces", number, piece, piece.with_suffix(".json"))
+    select_games(
+        [data / "pieces"],
+        pieces,
+        max_games,
+        seed,
+        wanted,
+        search,
+        folder / "cache",
+        data / "selection",
+    )
+    return read_json(data / "selection" / "plan.json")
+
+
+def store(folder, games, wanted=WANTED, **options):
+    data, plan = folder / "data", select(folder, games, wanted, **options)
+    for batch in range(len(plan["batches"])):
+        score_batch(data / "selection", batch, None, folder / "cache", data / "done.json")
+    store_positions(data / "selection", wanted, folder / "cache", data)
+    return read_json(data / "summary.json"), plan
+
+
+def stored_boards(folder):
+    return {s: list(map(to_placement, load_split(folder / "data", s).boards)) for s in SPLITS}
+
+
+def test_the_store_holds_what_python_chess_finds(tmp_path):
+    texts = sample_games(150)
+    summary, _ = store(tmp_path, texts + texts[:5], piece_games=40)
+    splits = Games.load(tmp_path / "data" / "games.npz").splits(1 / 12, 1 / 6)
+    found, counts = {split: set() for split in SPLITS}, [0, 0, 0]
+    for text, split in zip(texts, splits, strict=True):
+        board = chess.Board()
+        for node in chess.pgn.read_game(io.StringIO(text)).mainline():
+            board.push(node.move)
+            pieces = board.board_fen().replace("B", "N").replace("b", "n")
+            balanced = (
+                not board.is_checkmate() and abs(node.eval().white().score(mate_score=MATE)) <= 100
+            )
+            kept = balanced and all(pieces.count(p) == pieces.count(p.lower()) for p in "PNRQ")
+            counts = np.add(counts, [1, balanced, kept])
+            found[SPLITS[split]] |= {board.board_fen()} if kept else set()
+
+    train, validation, test = found.values()
+    expected = {"train": train, "validation": validation - train, "test": test - train - validation}
+    assert {s: sorted(b) for s, b in stored_boards(tmp_path).items()} == {
+        s: sorted(b) for s, b in expected.items()
+    }
+    assert list(summary["positions"].values()) == [*counts, len(train | validation | test)]
+    assert summary["shared_with_earlier_split"]["test"] == len(test & (train | validation)) > 0
+    assert (summary["read"], summary["kept"], summary["skipped"]) == (155, 150, {"duplicate": 5})
+
+    positions, games = (
+        load_split(tmp_path / "data", "test"),
+        Games.load(tmp_path / "data" / "games.npz"),
+    )
+    game, ply = positions.games[7], positions.plies[7]
+    assert fens_of(games[[game]])[ply - 1].startswith(to_placement(positions.boards[7]))
+
+
+def test_splits_have_the_thesis_proportions_and_ignore_other_games(tmp_path):
+    (tmp_path / "games.pgn").write_text("".join(sample_games(2000)))
+    games, _ = read(tmp_path / "games.pgn")
+    splits = games.splits(1 / 12, 1 / 6)
+    assert np.bincount(splits) / len(games) == pytest.approx([3 / 4, 1 / 12, 1 / 6], abs=0.025)
+    assert (games[::-3].splits(1 / 12, 1 / 6) == splits[::-3]).all()
+
+
+def test_max_games_is_a_seeded_sample_of_the_whole_file(tmp_path):
+    def sampled(**options):
+        summary, _ = store(tmp_path, sample_games(400), max_games=80, **options)
+        assert (summary["kept"], summary["skipped"]) == (80, {"not sampled": 320})
+        return Games.load(tmp_path / "data" / "games.npz").ordinals.tolist()
+
+    first = sampled()
+    assert first == sampled(piece_games=7) != sampled(seed=1)
+    assert 150 < np.mean(first) < 250
+
+
+def test_every_obstacle_is_named_at_once(tmp_path):
+    club = [
+        g.replace('Elo "2', 'Elo "1').replace('[Round "?"]', '[TimeControl "180+2"]')
+        for g in sample_games(30, scores=False)
+    ]
+    with pytest.raises(UserError) as error:
+        select(tmp_path, club, search=replace(SEARCH, engine="/no/engine"))
+    for words in (
+        "min_elo",
+        "30 are blitz",
+        "30 lack scores",
+        "apt install stockfish",
+        "preset=club",
+    ):
+        assert words in str(error.value)
+
+
+def test_scores_are_never_skipped_silently(tmp_path):
+    games, search = (
+        sample_games(60) + sample_games(61, scores=False)[60:],
+        replace(SEARCH, engine="/no/engine"),
+    )
+    with pytest.raises(UserError, match=r"1 of 61 games lack scores.*apt install stockfish"):
+        select(tmp_path, games, search=search)
+    summary, _ = store(tmp_path, games, replace(WANTED, max_score=None), search=search)
+    assert summary["positions"]["balanced"] == summary["plies"]
+
+
+def test_a_final_mate_needs_no_engine(tmp_path):
+    opening = "1. f3 {[%eval 0.0]} e5 {[%eval -0.5]} 2. g4 {[%eval #-1]}"
+    (tmp_path / "games.pgn").write_text(f"{opening} Qh4# 0-1\n{opening} Qg5 0-1")
+    games, _ = read(tmp_path / "games.pgn")
+    score_endings(games)
+    assert games.scores.values[[3, 7]].tolist() == [-MATE, NO_SCORE]
+
+
+@needs_stockfish
+def test_scores_equal_python_chess_own_and_ignore_earlier_games():
+    games, _ = read(CASES / "clean.pgn")
+    with Engine(STOCKFISH, depth=6) as engine:
+        ours = games.with_scores(engine_scores(engine, games))
+    with chess.engine.SimpleEngine.popen_uci(str(STOCKFISH)) as engine:
+        for game in (3, 0):  # Each ends in mate, and here they come in another order.
+            limit = chess.engine.Limit(depth=6)
+            infos = [
+                engine.analyse(chess.Board(fen), limit, game=game) for fen in fens_of(games[[game]])
+            ]
+            assert ours.scores.row(game).tolist() == [
+                i["score"].white().score(mate_score=MATE) for i in infos
+            ]
+
+
+@needs_stockfish
+def test_no_game_is_scored_twice(tmp_path):
+    texts = sample_games(50, scores=False)
+    summary, plan = store(tmp_path, texts[:49])
+    assert plan["batches"] == [4, 1]
+    assert summary["scores"]["engine"].startswith("Stockfish")
+    sources, games = summary["scores"]["sources"], Games.load(tmp_path / "data" / "games.npz")
+    assert sources["engine"] + sources["deep engine"] == summary["plies"]
+    assert firmly_scored(tmp_path / "data", games, "test").sum() == sources["deep engine"] >= 200
+    assert summary["scores"]["agreement"]["all"]["positions"] == sources["deep engine"]
+
+    assert store(tmp_path, texts[:49][::-1], replace(WANTED, max_score=50))[1]["batches"] == []
+    plan = select(tmp_path, texts)
+    assert len(Games.load(tmp_path / "data" / "selection" / f"{plan['batches'].index(1)}.npz")) == 1
+
+
+@needs_stockfish
+def test_a_stopped_batch_goes_on_where_it_was(tmp_path, monkeypatch):
+    select(tmp_path, sample_games(50, scores=False), search=replace(SEARCH, deep_plies=0))
+    monkeypatch.setattr(scoring, "PLIES_PER_SAVE", 1000)
+    scored = []
+
+    def stop_once(engine, games):
+        scored.append(games.keys[0])
+        if len(scored) == 3:
+            raise KeyboardInterrupt
+        return engine_scores(engine, games)
+
+    monkeypatch.setattr(scoring, "engine_scores", stop_once)
+    arguments = tmp_path / "data" / "selection", 0, None, tmp_path / "cache", tmp_path / "done.json"
+    with pytest.raises(KeyboardInterrupt):
+        score_batch(*arguments)
+    score_batch(*arguments)
+    assert scored[2] == scored[3]
+    assert len(set(scored)) == len(scored) - 1
+
+
+def test_a_dead_engine_is_one_clear_error(tmp_path):
+    (program := tmp_path / "engine").write_text(
+        "#!/bin/sh\nread a; echo uciok; read a; read a; echo readyok\n"
+    )
+    program.chmod(0o755)
+    with Engine(program, 1) as engine, pytest.raises(UserError, match="stopped before"):
+        engine.score_game([chess.STARTING_FEN.encode()])

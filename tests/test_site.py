@@ -1,0 +1,187 @@
+"""The built site, as files and in a real browser."""
+
+import csv
+import functools
+import http.server
+import io
+import re
+import threading
+from urllib.parse import unquote, urlsplit
+
+import chess
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from chessatlas.files import read_json, to_csv
+from chessatlas.report import boards
+from chessatlas.report.text import percent
+from helpers import CHROMIUM
+
+FEATURE = "models/small/encoder1/3.html"
+PAGES = [
+    *("index.html", "data.html", "thesis.html", "training.html", "reconstruction.html"),
+    *("error-by-score.html", "next-board.html", "sweeps.html", "activation-maps.html"),
+    *("deconvolution.html", "completion.html", "models/large/weights.html"),
+    *("models/large/encoder3.html", "models/mine/encoder2/0.html", FEATURE),
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def served(smoke):
+    """The site under a sub-path of a web server."""
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    handler = functools.partial(Quiet, directory=smoke)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
+
+
+@pytest.fixture(params=["file", "server"])
+def base(request, smoke):
+    return (
+        request.getfixturevalue("served")
+        if request.param == "server"
+        else (smoke / "site").as_uri() + "/"
+    )
+
+
+@pytest.fixture
+def page(browser, base):
+    """Fails its test on any console error, failed request, or request that leaves the site."""
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("response", lambda response: response.status < 400 or faults.append(response.url))
+    page.on("request", lambda sent: sent.url.startswith((base, "data:")) or faults.append(sent.url))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def test_no_link_or_image_is_broken_or_outside(smoke):
+    site = smoke / "site"
+    pages = list(site.rglob("*.html"))
+    assert len(list(site.glob("models/*/encoder*/*.html"))) == 425 + 67 + 17
+    links = {
+        (p.parent, link)
+        for p in pages
+        for link in re.findall(r'(?:href|src)="(?!data:|#)([^"]*)"', p.read_text())
+    }
+    for folder, link in links:
+        target = (folder / unquote(urlsplit(link).path)).resolve()
+        assert not urlsplit(link).netloc, link
+        assert target.is_file(), link
+        assert target.is_relative_to(site), link
+    assert not [page for page in pages if str(smoke.parent) in page.read_text()]
+
+
+def test_every_kind_of_page_loads_cleanly_and_fits_a_phone(page, base):
+    page.set_viewport_size({"width": 375, "height": 700})
+    for path in PAGES:
+        page.goto(base + path)
+        assert page.evaluate("[...document.images].every(i => i.naturalWidth && i.alt)"), path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
+        assert not re.search(r"&#\d|\bNone\b|\bnan\b|</\w+>\n", page.inner_text("article")), path
+
+
+def test_search_finds_a_feature(page, base):
+    page.goto(base + "index.html")
+    page.get_by_placeholder("Search").press_sequentially("mine avoids follows")
+    expect(
+        page.locator('.md-search-result__link[href*="models/mine/encoder"]').first
+    ).to_be_visible(timeout=20_000)
+
+
+def test_a_gallery_sorts_filters_and_links(page, base, smoke):
+    features = read_json(smoke / "metrics" / "features-small.json")["layers"][0]["features"]
+    page.goto(base + "models/small/encoder1.html")
+    page.select_option("[name=sort]", label="fires most often")
+    ranked = sorted(range(21), key=lambda index: -features[index]["fires"])
+    assert page.locator(".card strong").all_inner_texts()[:3] == [
+        f"Feature {n}" for n in ranked[:3]
+    ]
+    page.select_option("[name=piece]", piece := features[3]["piece"][0])
+    assert (
+        page.locator(".card:visible").count()
+        == sum(f["piece"].startswith(piece) for f in features)
+        < 21
+    )
+    page.click('.card[data-index="3"]')
+    page.click("article [rel=next]")
+    expect(page.locator("h1")).to_contain_text("small, layer 1, feature 4")
+
+
+def test_users_text_stays_text(page, base, hostile_name):
+    for path in (FEATURE, "data.html", "reconstruction.html", "next-board.html"):
+        page.goto(base + path)
+        assert hostile_name in page.inner_text("article"), path
+    page.goto(base + "index.html")
+    assert "=Round #3 <é> {x}.pgn" in page.inner_text("article")
+    page.goto(base + "completion.html")
+    assert "<i>Mine</i> | *x*" in page.inner_text("article")
+    assert "<i>Mine</i> | *x*" in page.inner_text(".md-nav--primary")
+
+
+def test_pieces_are_drawn_on_the_squares_of_their_fen(page, base):
+    page.goto(base + FEATURE)
+    for board in page.locator(".excerpt .board:has(b)").all():
+        drawn = board.evaluate("""board => {
+            const frame = board.getBoundingClientRect(), side = frame.width / 8;
+            return [...board.querySelectorAll("i")].map(piece => {
+                const box = piece.getBoundingClientRect();
+                const rank = Math.round((frame.bottom - box.bottom) / side);
+                const name = getComputedStyle(piece).backgroundImage.match(/(..)\\.svg/)[1];
+                return [8 * rank + Math.round((box.left - frame.left) / side), name];
+            });
+        }""")
+        pieces = chess.BaseBoard(board.get_attribute("aria-label")).piece_map()
+        assert (
+            dict(drawn) == {s: "bw"[p.color] + p.symbol().lower() for s, p in pieces.items()} != {}
+        )
+
+
+def test_the_dark_theme_follows_the_system(page, base):
+    page.emulate_media(color_scheme="dark")
+    page.goto(base + "index.html")
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+
+
+def test_tables_download_with_the_numbers_in_full(smoke):
+    with (smoke / "site" / "tables" / "overview.csv").open() as file:
+        row = next(row for row in csv.DictReader(file) if row["Model"] == "small")
+    exact = read_json(smoke / "metrics" / "reconstruction-small.json")["test"]["exact"]
+    assert (float(row["Exact boards"]), row["Exact, thesis"]) == (exact, "0.956")
+    assert percent(exact) in (smoke / "site" / "index.html").read_text()
+    assert "'=Round #3" in (smoke / "site" / "tables" / "games.csv").read_text()
+    assert to_csv([["-1+1", -1]]) == "'-1+1,-1\n"
+
+
+def test_a_share_short_of_everything_never_reads_as_all():
+    shares = [1, 0.999996, 0.9996, 0.986, 0.0004, 0]
+    assert list(map(percent, shares)) == ["100%", "99.9996%", "99.96%", "98.6%", "0.04%", "0%"]
+
+
+def test_a_downloaded_board_marks_its_wrong_square_in_red():
+    try:
+        import cairosvg
+    except OSError:
+        pytest.skip("libcairo is not installed")
+    svg = boards.whole_svg("8/8/8/8/8/8/8/8", wrong=[chess.B7])
+    pixels = np.array(Image.open(io.BytesIO(cairosvg.svg2png(svg.encode(), output_width=80))), int)
+    redness = (pixels[..., 0] - pixels[..., 1])[5::10, 5::10]
+    assert np.unravel_index(redness.argmax(), (8, 8)) == (1, 1)
