@@ -3,16 +3,19 @@
 python benchmarks/reading.py FILE... [--verify]
 
 Needs the `benchmark` extra. Files are decompressed first, outside the clock. Our time covers
-reading the file, decoding it, all tags and the board after every ply; the others start from text
-in memory, and the Rust binding gets it already cut into games.
+reading the file, decoding it, judging the tags and playing every move; the others start from text
+in memory, already cut into games. The Rust binding always stores every board, so we are timed
+both with and without that.
 """
 
 import argparse
 import io
 import logging
 import re
+import statistics
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import chess
@@ -34,16 +37,16 @@ def our_games(path, tally):
     return (replay(unplayed, tally, name) for name, unplayed in pick(path, EVERY_GAME, tally))
 
 
-def ours(path):
+def ours(path, store_positions=False):
     tally = Tally()
     for games in our_games(path, tally):
-        for _, some in games.slices(20_000):
+        for _, some in games.slices(20_000) if store_positions else []:
             some.positions()
     return tally.read
 
 
 def rust_binding(games):
-    for first in range(0, len(games), 1000):  # Faster for it than all at once.
+    for first in range(0, len(games), 1000):  # So that its output stays in the cache.
         rust.parse_games_from_strings(games[first : first + 1000], num_threads=1)
     return len(games)
 
@@ -100,13 +103,18 @@ def main():
             for game in games:
                 by_line[line], line = game, line + game.count("\n")
             return verify(path, by_line)
-        ours(path)  # Compiles.
-        rounds = [(rate(ours, path), rate(rust_binding, games)) for _ in range(5)]
-    our_rate, rust_rate = (sorted(rates)[2] for rates in zip(*rounds, strict=True))
-    slow_rate = rate(python_chess, games[:: max(1, len(games) // PYTHON_CHESS_GAMES)])
-    print(f"chessatlas    {our_rate:9,.0f} games/s (median of 5)")
-    print(f"Rust binding  {rust_rate:9,.0f} games/s, we are {our_rate / rust_rate:.2f} times that")
-    print(f"python-chess  {slow_rate:9,.0f} games/s, we are {our_rate / slow_rate:.0f} times that")
+        with_positions = partial(ours, store_positions=True)
+        with_positions(path)  # Compiles.
+        readers = {
+            "chessatlas": (ours, path),
+            "chessatlas, storing every position": (with_positions, path),
+            "Rust binding": (rust_binding, games),
+        }
+        rounds = [{name: rate(*reader) for name, reader in readers.items()} for _ in range(7)]
+    rates = {name: statistics.median(timed[name] for timed in rounds) for name in readers}
+    rates["python-chess"] = rate(python_chess, games[:: max(1, len(games) // PYTHON_CHESS_GAMES)])
+    for name, speed in rates.items():
+        print(f"{name:35} {speed:9,.0f} games/s {speed / rates['Rust binding']:6.2f}")
 
 
 if __name__ == "__main__":

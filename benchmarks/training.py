@@ -8,6 +8,7 @@ python benchmarks/training.py results race
 """
 
 import argparse
+import os
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -83,6 +84,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, help="a run's output folder")
     parser.add_argument("measure", choices=["throughput", "race"])
+    os.environ["TF_NUM_INTEROP_THREADS"] = "1"  # As in a job.
     options, models = parser.parse_args(), resolve({})["models"]
     boards, measure = load_examples(options.out / "data", 4000), globals()[options.measure]
     for model in RACE_STEPS:

@@ -15,7 +15,7 @@ from chessatlas.board.position import (
     play,
     to_boards,
 )
-from chessatlas.board.san import parse_move
+from chessatlas.board.san import find_move, read_move
 from chessatlas.errors import UserError
 from helpers import random_board
 
@@ -78,7 +78,7 @@ def test_every_written_move_is_read_or_refused_as_python_chess_does(board):
         except ValueError:
             expected = NO_MOVE
         word = np.frombuffer(san.replace("-", "").encode(), np.uint8).copy()
-        assert parse_move(position, word, len(word)) == expected, san
+        assert find_move(position, read_move(word, len(word)))[0] == expected, san
         accepted += expected != NO_MOVE
     assert accepted or board.is_game_over()
 

@@ -12,6 +12,7 @@ from chessatlas.board.position import (
     lowest,
     origins,
     piece_at,
+    without_lowest,
 )
 from chessatlas.board.san import FILE_A, RANK_1, Text
 from chessatlas.compiled import kernel
@@ -45,7 +46,7 @@ def _can_take_en_passant(p: Position) -> bool:
     while takers:
         if is_safe(p, lowest(takers) | p.en_passant << 6):
             return True
-        takers &= takers - 1
+        takers = without_lowest(takers)
     return False
 
 
@@ -64,7 +65,7 @@ def _write_fens(rows: Rows, text: Text) -> int:
                     break
                 square = 8 * rank + following
                 at = _put(text, at, SYMBOLS[piece_at(p, square) + 6 * (p.black >> square & 1)])
-                pieces, file = pieces & (pieces - 1), following + 1
+                pieces, file = without_lowest(pieces), following + 1
             at = _put(text, at, SLASH if rank else SPACE)
         at = _put(text, _put(text, at, BLACK if p.black_to_move else WHITE), SPACE)
         for right in range(4):

@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from chessatlas.compiled import kernel
+from chessatlas.compiled import inline_kernel, kernel, wrapping_minus
 
 Rows = NDArray[np.int64]
 
@@ -55,16 +55,21 @@ def _tables() -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     )
     nowhere = distance < 0
     reach = [nowhere, nowhere, abs(ranks * files) == 2, diagonal, straight, line, distance == 1]
-    pawn_attacks = [(ranks == forward) & (abs(files) == 1) for forward in (1, -1)]
+    captures = [(ranks == back) & (abs(files) == 1) for back in (-1, 1)]
+    pushes = [
+        (files == 0) & ((ranks == back) | (ranks == 2 * back) & (squares // 8 == home))
+        for back, home in ((-1, 1), (1, 6))
+    ]
 
     def pack(sets: object) -> NDArray[np.int64]:
         return np.packbits(np.array(sets), axis=-1, bitorder="little").view("<i8")[..., 0].copy()
 
-    return pack(reach), pack(pawn_attacks), pack(between)
+    return pack(reach), pack([captures, pushes]), pack(between)
 
 
-# REACH[piece, square] on an empty board, PAWN_ATTACKS[is black, square], BETWEEN[one, other].
-REACH, PAWN_ATTACKS, BETWEEN = _tables()
+# On an empty board: REACH[piece, square], PAWN_ORIGINS[is a push, is black, target], and
+# BETWEEN[one, other].
+REACH, PAWN_ORIGINS, BETWEEN = _tables()
 CASTLING_KEPT = np.full(64, 15)
 CASTLING_KEPT[[7, 0, 4, 63, 56, 60]] = [14, 13, 12, 11, 7, 3]
 
@@ -89,24 +94,29 @@ def start() -> Position:
     )
 
 
-@kernel
+@inline_kernel
 def from_row(r: Rows) -> Position:
     return Position(r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7], r[8], r[9], r[10], r[11], r[12])
 
 
-@kernel
+@inline_kernel
 def to_row(position: Position, row: Rows) -> None:
     for field in range(FIELDS):
         row[field] = position[field]
 
 
-@kernel
+@inline_kernel
 def lowest(squares: int) -> int:
-    """The first square of a bitboard that is not empty."""
+    """The first square of a bitboard, or 0 for an empty one."""
     return int(trailing_zeros(squares)) & 63
 
 
-@kernel
+@inline_kernel
+def without_lowest(squares: int) -> int:
+    return squares & wrapping_minus(squares, 1)
+
+
+@inline_kernel
 def piece_at(p: Position, square: int) -> int:
     """The type of the piece on a square, or 0."""
     odd = p.pawns | p.bishops | p.queens
@@ -115,91 +125,105 @@ def piece_at(p: Position, square: int) -> int:
     return (odd >> square & 1) | (twos >> square & 1) << 1 | (fours >> square & 1) << 2
 
 
-@kernel
+@inline_kernel
+def unblocked(pieces: int, square: int, occupied: int) -> int:
+    """Those of the pieces that have nothing between them and the square."""
+    found = 0
+    for _ in range(2):  # There are seldom more, and these cost no branch.
+        found |= pieces & (BETWEEN[square, lowest(pieces)] & occupied == 0) << lowest(pieces)
+        pieces = without_lowest(pieces)
+    while pieces:
+        found |= pieces & (BETWEEN[square, lowest(pieces)] & occupied == 0) << lowest(pieces)
+        pieces = without_lowest(pieces)
+    return found
+
+
+@inline_kernel
 def is_attacked(p: Position, square: int, by_black: int) -> bool:
     attackers = p.black if by_black else p.white
     leapers = (
-        PAWN_ATTACKS[1 - by_black, square] & p.pawns
+        PAWN_ORIGINS[0, by_black & 1, square] & p.pawns
         | REACH[KNIGHT, square] & p.knights
         | REACH[KING, square] & p.kings
     )
-    if attackers & leapers:
-        return True
     sliders = attackers & (
         REACH[BISHOP, square] & (p.bishops | p.queens) | REACH[ROOK, square] & (p.rooks | p.queens)
     )
-    while sliders:
-        if not BETWEEN[square, lowest(sliders)] & (p.white | p.black):
-            return True
-        sliders &= sliders - 1
-    return False
+    return bool(attackers & leapers | unblocked(sliders, square, p.white | p.black))
 
 
-@kernel
+@inline_kernel
 def in_check(p: Position, black: int) -> bool:
     return is_attacked(p, lowest(p.kings & (p.black if black else p.white)), 1 - black)
 
 
-@kernel
+@inline_kernel
 def _carry(pieces: int, origin: int, target: int) -> int:
-    return pieces & ~(1 << origin | 1 << target) | (pieces >> origin & 1) << target
+    """Takes two bitboards of one square each."""
+    return pieces & ~(origin | target) | target & -(pieces & origin != 0)
 
 
-@kernel
+@inline_kernel
 def play(p: Position, move: int) -> Position:
     """The position after a move that is legal, or would be but for a check."""
     origin, target, promotion = move & 63, move >> 6 & 63, move >> 12
-    pawns, rooks = _carry(p.pawns, origin, target), _carry(p.rooks, origin, target)
-    white, black = _carry(p.white, origin, target), _carry(p.black, origin, target)
+    step = 1 << origin, 1 << target
+    pawns, rooks, queens = _carry(p.pawns, *step), _carry(p.rooks, *step), _carry(p.queens, *step)
+    knights, bishops = _carry(p.knights, *step), _carry(p.bishops, *step)
+    white, black = _carry(p.white, *step), _carry(p.black, *step)
     is_pawn = p.pawns >> origin & 1
-    if is_pawn & (target == p.en_passant):
+    if promotion:
+        pawns ^= step[1]
+        knights |= (promotion == KNIGHT) << target
+        bishops |= (promotion == BISHOP) << target
+        rooks |= (promotion == ROOK) << target
+        queens |= (promotion == QUEEN) << target
+    elif target == p.en_passant and is_pawn:
         taken = ~(1 << (target ^ 8))
         pawns, white, black = pawns & taken, white & taken, black & taken
-    if p.kings >> origin & (abs(target - origin) == 2):
-        corner, beside = origin + (3 if target > origin else -4), (origin + target) // 2
-        rooks = _carry(rooks, corner, beside)
-        white, black = _carry(white, corner, beside), _carry(black, corner, beside)
+    elif p.kings >> origin & (abs(target - origin) == 2):
+        hop = 1 << origin + (3 if target > origin else -4), 1 << (origin + target) // 2
+        rooks, white, black = _carry(rooks, *hop), _carry(white, *hop), _carry(black, *hop)
     irreversible = is_pawn | (p.white | p.black) >> target & 1
     return Position(
-        pawns & ~((promotion != 0) << target),
-        _carry(p.knights, origin, target) | (promotion == KNIGHT) << target,
-        _carry(p.bishops, origin, target) | (promotion == BISHOP) << target,
-        rooks | (promotion == ROOK) << target,
-        _carry(p.queens, origin, target) | (promotion == QUEEN) << target,
-        _carry(p.kings, origin, target),
+        pawns,
+        knights,
+        bishops,
+        rooks,
+        queens,
+        _carry(p.kings, *step),
         white,
         black,
-        1 - p.black_to_move,
+        ~p.black_to_move & 1,
         p.castling & CASTLING_KEPT[origin] & CASTLING_KEPT[target],
-        target ^ 8 if is_pawn & (abs(target - origin) == 16) else NO_SQUARE,
-        0 if irreversible else p.halfmoves + 1,
+        (target ^ 8) | (is_pawn & (origin ^ target == 16)) - 1,  # Or -1, which is `NO_SQUARE`.
+        (p.halfmoves + 1) * (1 - irreversible),
         p.fullmoves + p.black_to_move,
     )
 
 
-@kernel
+@inline_kernel
+def in_reach(p: Position, piece: int, target: int) -> int:
+    """The mover's pieces of one type that could go to `target` if nothing stood in their way."""
+    # Masks stand in for branches, which the processor would mispredict on most plies.
+    ours, occupied = p.black if p.black_to_move else p.white, p.white | p.black
+    takes = occupied >> target & 1 | (target == p.en_passant)
+    reach = REACH[piece, target] | PAWN_ORIGINS[~takes & 1, p.black_to_move & 1, target] & -(
+        piece == PAWN
+    )
+    odd, twos = p.pawns | p.bishops | p.queens, p.knights | p.bishops | p.kings
+    fours = p.rooks | p.queens | p.kings
+    same = (odd ^ (piece & 1) - 1) & (twos ^ (piece >> 1 & 1) - 1) & (fours ^ (piece >> 2) - 1)
+    return int(reach) & same & ours & (ours >> target & 1) - 1
+
+
+@inline_kernel
 def origins(p: Position, piece: int, target: int) -> int:
     """The mover's pieces of one type that can go to `target`, checks and castling aside."""
-    ours, occupied = p.black if p.black_to_move else p.white, p.white | p.black
-    if ours >> target & 1:
-        return 0
-    if piece == PAWN:
-        if occupied >> target & 1 or target == p.en_passant:
-            return int(PAWN_ATTACKS[1 - p.black_to_move, target]) & p.pawns & ours
-        back = 8 if p.black_to_move else -8
-        behind = target + back
-        if target // 8 == 3 + p.black_to_move and not occupied >> behind & 1:
-            behind += back
-        return p.pawns & ours & 1 << behind if 0 <= behind < 64 else 0
-    found = candidates = int(REACH[piece, target]) & p[piece - 1] & ours
-    while candidates:
-        origin = lowest(candidates)
-        found ^= (BETWEEN[target, origin] & occupied != 0) << origin
-        candidates &= candidates - 1
-    return found
+    return unblocked(in_reach(p, piece, target), target, p.white | p.black)
 
 
-@kernel
+@inline_kernel
 def is_safe(p: Position, move: int) -> bool:
     """Whether a move leaves the mover's king out of check."""
     return not in_check(play(p, move), p.black_to_move)
@@ -229,7 +253,7 @@ def legal_moves(p: Position, moves: NDArray[np.int16]) -> int:
             movers = origins(p, piece, target)
             while movers:
                 move = lowest(movers) | target << 6
-                movers &= movers - 1
+                movers = without_lowest(movers)
                 if is_safe(p, move):
                     promotes = piece == PAWN and not 8 <= target < 56
                     for promotion in range(KNIGHT, KING) if promotes else range(1):

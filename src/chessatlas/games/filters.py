@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chessatlas.board.san import Text
-from chessatlas.compiled import kernel
+from chessatlas.compiled import kernel, wrapping_times
 from chessatlas.games.scan import Scanned
 from chessatlas.games.speed import SPEEDS, speed_of
 from chessatlas.games.table import Indices
@@ -22,6 +22,7 @@ ENGINE_EVENT = re.compile(
 )
 STANDARD_VARIANTS = ("", "?", "-", "standard", "normal", "chess", "classical", "from position")
 COMPUTER = np.frombuffer(b"Comp ", np.uint8)  # How ChessBase begins a program's name.
+FNV_PRIME = 0x100000001B3
 LINK_STEM = 31  # Enough of a link to know the kind of page. The rest differs from game to game.
 
 
@@ -83,8 +84,8 @@ def _hash_spans(text: Text, starts: Indices, ends: Indices, hashes: Indices) -> 
         value = 0
         for tag in range(starts.shape[1]):
             for sign in text[starts[game, tag] : ends[game, tag]]:
-                value = (value ^ sign) * 0x100000001B3
-            value = (value ^ 256) * 0x100000001B3
+                value = wrapping_times(value ^ sign, FNV_PRIME)
+            value = wrapping_times(value ^ 256, FNV_PRIME)
         hashes[game] = value
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from chessatlas.board.position import NO_MOVE, play, start
-from chessatlas.board.san import IS_CASTLING, PIECE_TYPES, Text, parse_move
-from chessatlas.compiled import kernel
+from chessatlas.board.position import NO_MOVE, lowest, start
+from chessatlas.board.san import IS_CASTLING, NOT_A_MOVE, PIECE_TYPES, Text, find_move, read_move
+from chessatlas.compiled import inline_kernel, kernel, wrapping_minus, wrapping_times
+from chessatlas.games.evals import find_eval, read_digits, read_eval
 from chessatlas.games.scan import (
-    CLOSE_COMMENT,
     CLOSES_VARIATION,
     COLON,
     DASH,
@@ -21,12 +21,13 @@ from chessatlas.games.scan import (
     OPENS_VARIATION,
     PERCENT,
     SEMICOLON,
+    SPACE,
     ZERO,
     characters,
     line_end,
     starts_line,
 )
-from chessatlas.games.scores import LONGEST_MATE, MATE, MAX_CENTIPAWNS, NO_SCORE, Scores
+from chessatlas.games.scores import NO_SCORE, Scores
 from chessatlas.games.table import Indices, Ragged, offsets_of
 
 MAX_PLIES = 5000
@@ -36,18 +37,21 @@ LONGEST_WORD = 8
 FAULTS = ("", "illegal move", "null move", "no moves", "truncated", "too long", "nested too deep")
 SOUND, ILLEGAL_MOVE, NULL_MOVE, NO_MOVES, TRUNCATED, TOO_LONG, TOO_DEEP = range(len(FAULTS))
 
-HASH, PLUS, COMMA, NAG = b"#+,$"
-EVAL = np.frombuffer(b"%eval", np.uint8)
+PLUS, NAG = b"+$"
 # Signs inside a move that carry no meaning, as in e2-e4, N:f3, exd8=Q and e8/Q.
 IS_JOINER = characters(b"xX-=/" + bytes([COLON, FILLER]))
 IS_WORD = (IS_LETTER | IS_DIGIT | characters(b"@")) & (1 - IS_JOINER)
-BEFORE_SCORE = IS_BLANK | characters("#+-\xa0".encode())
 STARTS_WORD = IS_LETTER | characters(b"0@")
 IS_IDLE = characters(b" \n.123456789+")
 # Words that are no moves: en passant in three spellings, a novelty, a diagram, a remark.
 ASIDES = np.array([int.from_bytes(word) for word in b"e p ep N TN D RR".split()])
 NULL_WORDS = np.array([int.from_bytes(word) for word in b"Z0 0000 @@@@ null".split()])
 MULTIPLIER = 0x2545F4914F6CDD1D
+EVERY_BYTE = 0x0101010101010101
+KNOWN_WORDS = 1 << 15
+
+# Scores as ChessBase would mean them, the letters of one move, and the words seen so far.
+Scratch = tuple[Scores, Text, Indices]
 
 
 @kernel
@@ -59,64 +63,6 @@ def _is_among(word: Text, length: int, words: Indices) -> bool:
     for known in words:
         found |= known == code
     return found
-
-
-@kernel
-def _digits(text: Text, at: int, end: int) -> tuple[int, int]:
-    number = 0
-    while at < end and IS_DIGIT[text[at]]:
-        number = min(number * 10 + text[at] - ZERO, 10**9)
-        at += 1
-    return number, at
-
-
-@kernel
-def _read_eval(text: Text, at: int, end: int, black_to_move: int) -> tuple[int, int, bool]:
-    """The score after `%eval`, read as pawns and as ChessBase would mean it.
-
-    ChessBase writes whole centipawns and a depth: `17,23`. Also says whether it has a decimal
-    point, which ChessBase never writes.
-    """
-    negative, is_mate = False, False
-    while at < end and BEFORE_SCORE[text[at]]:
-        negative, is_mate = negative or text[at] == DASH, is_mate or text[at] == HASH
-        at += 1
-    if at + 2 < end and text[at] == 0xE2 and text[at + 1] == 0x88:  # The minus sign, U+2212.
-        negative, at = True, at + 3
-    whole, after = _digits(text, at, end)
-    pointed = after < end and text[after] == DOT
-    if after == at and not (pointed and after + 1 < end and IS_DIGIT[text[after + 1]]):
-        return NO_SCORE, NO_SCORE, False
-    sign = -1 if negative else 1
-    if is_mate:
-        sign = sign if whole else 2 * black_to_move - 1
-        return (
-            sign * (MATE - min(whole, LONGEST_MATE)),
-            sign * (MATE - min(whole, LONGEST_MATE)),
-            False,
-        )
-    thousandths = whole * 1000
-    if pointed:
-        for place in range(min(3, _digits(text, after + 1, end)[1] - after - 1)):
-            thousandths += (text[after + 1 + place] - ZERO) * 10 ** (2 - place)
-    score = sign * min((thousandths + 5) // 10, MAX_CENTIPAWNS)
-    has_depth = after < end and text[after] == COMMA
-    return score, sign * min(whole, MAX_CENTIPAWNS) if has_depth else score, pointed
-
-
-@kernel
-def _find_eval(text: Text, at: int) -> tuple[int, int]:
-    """In the comment at `at`: where its score starts, or -1, and where the comment ends."""
-    found = -1
-    while at < len(text) and text[at] != CLOSE_COMMENT:
-        if text[at] == PERCENT and found < 0 and at + len(EVAL) < len(text):
-            matched = 1
-            while matched < len(EVAL) and text[at + matched] | 32 == EVAL[matched]:
-                matched += 1
-            if matched == len(EVAL):
-                found = at + matched
-        at += 1
-    return found, at
 
 
 @kernel
@@ -142,41 +88,76 @@ def _read_word(text: Text, at: int, word: Text) -> tuple[int, int]:
     return min(length, LONGEST_WORD), at
 
 
+@inline_kernel
+def _next_word(text: Text, at: int) -> tuple[int, int]:
+    """The text from `at` to the next space or dot, as one number, and where that is.
+
+    It looks at eight bytes at once. Gives 0 for a longer word, and near the end of the text.
+    """
+    if at + 8 > len(text):
+        return 0, at
+    chunk = 0
+    for byte in range(8):
+        chunk |= text[np.uint64(at + byte)] << 8 * byte
+    dots = chunk ^ DOT * EVERY_BYTE
+    ends = (
+        wrapping_minus(chunk, 33 * EVERY_BYTE) & ~chunk | wrapping_minus(dots, EVERY_BYTE) & ~dots
+    )
+    length = lowest(ends & ~(127 * EVERY_BYTE)) >> 3
+    return chunk & (1 << 8 * length) - 1, at + length
+
+
 @kernel
-def _play_game(
-    text: Text, moves: NDArray[np.int16], scores: Scores, chessbase: Scores, word: Text
-) -> tuple[int, int]:
-    """Returns the plies played, and the fault that stopped it, if any."""
-    position, plies, depth, at, pointed = start(), 0, 0, 0, False
-    while at < len(text):
+def _read_new_word(text: Text, at: int, word: Text) -> tuple[int, int, int]:
+    """What the word at `at` says if it is a move, where it ends, and its fault if it has one."""
+    if text[at] == ZERO and at > 0 and (IS_DIGIT[text[at - 1]] or text[at - 1] == NAG):
+        return NOT_A_MOVE, at + 1, SOUND
+    length, end = _read_word(text, at, word)
+    said = read_move(word, length)
+    if said != NOT_A_MOVE or _is_among(word, length, ASIDES):
+        return said, end, SOUND
+    if _is_among(word, length, NULL_WORDS):
+        return said, end, NULL_MOVE
+    if text[at] == ZERO and length > 1 and IS_DIGIT[word[1]] and not IS_CASTLING[word[1]]:
+        return said, read_digits(text, at, len(text))[1], SOUND  # A move number such as 01.
+    return said, end, ILLEGAL_MOVE
+
+
+@kernel
+def _read_main_line(text: Text, line: Indices, scores: Scores, scratch: Scratch) -> tuple[int, int]:
+    """Fills in what each move says, and its score. Returns their count, and any fault."""
+    chessbase, word, known = scratch
+    plies, depth, at, scored, pointed = 0, 0, 0, 0, False
+    while at < len(text) and plies <= MAX_PLIES:
+        # Few distinct words make up nearly all of a file, so what each says is remembered.
+        spelling, after = _next_word(text, at)
+        slot = wrapping_times(spelling, MULTIPLIER) >> 48 & KNOWN_WORDS - 1
+        if known[slot, 0] == spelling and spelling:
+            line[plies] = said = known[slot, 1]
+            plies += (said != NOT_A_MOVE) & (depth == 0)
+            at = after + 1
+            at += text[min(at, len(text) - 1)] == SPACE
+            continue
         sign = text[at]
         if IS_IDLE[sign]:
+            if spelling and read_digits(text, at, after)[1] == after:
+                known[slot, 0], known[slot, 1] = spelling, NOT_A_MOVE
             at += 1
-        elif STARTS_WORD[sign]:
-            in_number = sign == ZERO and at > 0 and (IS_DIGIT[text[at - 1]] or text[at - 1] == NAG)
-            if depth or in_number:
-                at += 1
-                continue
-            length, after = _read_word(text, at, word)
-            move = parse_move(position, word, length)
-            if move != NO_MOVE:
-                if plies == MAX_PLIES:
-                    return plies, TOO_LONG
-                position = play(position, move)
-                moves[plies], scores[plies], chessbase[plies] = move, NO_SCORE, NO_SCORE
+        elif STARTS_WORD[sign] and not depth:
+            line[plies], at, fault = _read_new_word(text, at, word)
+            if fault:
+                return plies, fault
+            if line[plies] != NOT_A_MOVE:
+                if spelling and (at == after or (at + 1 == after and text[at] == PLUS)):
+                    known[slot, 0], known[slot, 1] = spelling, line[plies]
                 plies += 1
-            elif _is_among(word, length, NULL_WORDS):
-                return plies, NULL_MOVE
-            elif sign == ZERO and length > 1 and not IS_CASTLING[word[1]] and IS_DIGIT[word[1]]:
-                after = _digits(text, at, len(text))[1]  # A move number such as 01.
-            elif not _is_among(word, length, ASIDES):
-                return plies, ILLEGAL_MOVE
-            at = after
         elif sign == OPEN_COMMENT:
-            found, at = _find_eval(text, at)
-            if found >= 0 and plies and not depth and scores[plies - 1] == NO_SCORE:
-                score, other, has_point = _read_eval(text, found, at, position.black_to_move)
-                scores[plies - 1], chessbase[plies - 1], pointed = score, other, pointed | has_point
+            found, at = find_eval(text, at)
+            if found >= 0 and plies > scored and not depth:
+                scores[scored:plies], chessbase[scored:plies] = NO_SCORE, NO_SCORE
+                score, other, has_point = read_eval(text, found, at, plies % 2)
+                scores[plies - 1], chessbase[plies - 1] = score, other
+                scored, pointed = plies, pointed | has_point
         elif sign == SEMICOLON or (sign == PERCENT and starts_line(text, at)):
             at = line_end(text, at, len(text))
         elif sign == DASH and not depth and _is_null_move(text, at):
@@ -186,10 +167,23 @@ def _play_game(
             if depth > MAX_NESTING:
                 return plies, TOO_DEEP
             at += 1
-    if not pointed:
-        for ply in range(plies):
-            scores[ply] = chessbase[ply]
-    return plies, SOUND if plies else NO_MOVES
+    scores[scored:plies] = NO_SCORE
+    for ply in range(0 if pointed else scored):
+        scores[ply] = chessbase[ply]
+    return plies, TOO_LONG if plies > MAX_PLIES else SOUND if plies else NO_MOVES
+
+
+@kernel
+def _play_line(line: Indices, moves: NDArray[np.int16]) -> tuple[int, int]:
+    """Fills in the moves. Returns how many were legal, and a hash of them."""
+    position, key = start(), len(line)
+    for ply in range(len(line)):
+        move, position = find_move(position, line[ply])
+        if move == NO_MOVE:
+            return ply, key
+        moves[ply], key = move, wrapping_times(key ^ move, MULTIPLIER)
+        key ^= key >> 29 & (1 << 35) - 1
+    return len(line), key
 
 
 @kernel
@@ -207,16 +201,15 @@ def _play_games(
     moves: NDArray[np.int16],
     scores: Scores,
     outcomes: Indices,
-    scratch: tuple[Scores, Text],
+    line: Indices,
+    scratch: Scratch,
 ) -> int:
     total = 0
     for game in range(len(outcomes)):
         movetext = text[offsets[game] : offsets[game + 1]]
-        plies, fault = _play_game(movetext, moves[total:], scores[total:], scratch[0], scratch[1])
-        key = plies
-        for move in moves[total : total + plies]:
-            key = (key ^ move) * MULTIPLIER
-            key ^= key >> 29 & (1 << 35) - 1
+        written, fault = _read_main_line(movetext, line, scores[total:], scratch)
+        plies, key = _play_line(line[:written], moves[total:])
+        fault = fault if plies == written else ILLEGAL_MOVE
         outcomes[game, 0], outcomes[game, 1], outcomes[game, 2] = plies, fault, key
         total += plies if fault == SOUND else 0
     return total
@@ -230,7 +223,8 @@ def play_movetexts(movetexts: Ragged) -> tuple[Ragged, Ragged, Indices]:
     room = len(movetexts.values) // 2  # No move is shorter than two letters.
     moves, scores = np.empty(room, np.int16), np.empty(room, np.int16)
     outcomes = np.empty((len(movetexts), 3), np.int64)
-    scratch = np.empty(MAX_PLIES, np.int16), np.empty(LONGEST_WORD, np.uint8)
-    total = _play_games(movetexts.values, movetexts.offsets, moves, scores, outcomes, scratch)
+    line, known = np.empty(MAX_PLIES + 1, np.int64), np.zeros((KNOWN_WORDS, 2), np.int64)
+    scratch = np.empty(MAX_PLIES, np.int16), np.empty(LONGEST_WORD, np.uint8), known
+    total = _play_games(movetexts.values, movetexts.offsets, moves, scores, outcomes, line, scratch)
     offsets = offsets_of(np.where(outcomes[:, 1] == SOUND, outcomes[:, 0], 0))
     return Ragged(moves[:total], offsets), Ragged(scores[:total], offsets), outcomes

@@ -45,7 +45,9 @@ IS_PLAIN = 1 - characters(b"{;%[]()-/:*\0\1" + bytes(range(128, 256)))
 IN_COMMENT = 1 - characters(b"{}[\0")
 IN_VALUE = 1 - characters(b'"\\\n\0')
 FIRST_MOVE = characters(b"abcdefghNP")
-TAG_HASHES = np.array([reduce(lambda h, c: h * 31 + (c | 32), tag.encode(), 0) for tag in TAGS])
+NAME_BITS = (1 << 57) - 1
+TAG_HASHES = np.array([reduce(lambda h, c: h * 31 + c, tag.lower().encode(), 0) for tag in TAGS])
+TAG_HASHES &= NAME_BITS
 
 _PLAIN_FORMS = {"‐‑‒–—−": "-", "×": "x", "…": ".", "½": chr(HALF), "“”„": '"', "О": "O"}
 _PLAIN_FORMS |= {"♔♚": "K", "♕♛": "Q", "♖♜": "R", "♗♝": "B", "♘♞": "N", "♙♟": "P"}
@@ -90,7 +92,7 @@ def _tag_name(text: Text, at: int) -> tuple[int, int]:
     if not IS_LETTER[text[at]]:
         return -1, at
     while IS_NAME[text[at]]:
-        name = (name * 31 + (text[at] | 32)) & (1 << 62) - 1
+        name = (name * 31 + (text[at] | 32)) & NAME_BITS
         at += 1
     return name, _skip_blanks(text, at)
 

@@ -17,10 +17,10 @@ Indices = NDArray[np.int64]
 @kernel
 def _copy_spans(values: NDArray[Any], starts: Indices, offsets: Indices, out: NDArray[Any]) -> None:
     for row in range(len(starts)):
-        target = out[offsets[row] : offsets[row + 1]]
-        source = values[starts[row] : starts[row] + len(target)]
-        for at in range(len(source)):
-            target[at] = source[at]
+        # Unsigned indices spare the test for negative ones, so that the loop is vectorised.
+        source, target = np.uint64(starts[row]), np.uint64(offsets[row])
+        for at in range(offsets[row + 1] - offsets[row]):
+            out[target + np.uint64(at)] = values[source + np.uint64(at)]
 
 
 def offsets_of(lengths: NDArray[Any]) -> Indices:
