@@ -53,7 +53,7 @@ def run_job(
 
 def _log_to(log: Path) -> None:
     """Our messages go to the terminal and the log. The libraries' chatter goes to the log only."""
-    terminal, file = os.fdopen(os.dup(2), "w"), log.open("w")
+    terminal, file = os.fdopen(os.dup(2), "w", errors="backslashreplace"), log.open("w")
     os.dup2(file.fileno(), 2)
     LOG.addHandler(logging.StreamHandler(terminal))
 

@@ -93,6 +93,10 @@ def resolve(given: Settings) -> Settings:
     for name in _words(given.get("preset")):
         if (preset := PROJECT / "config" / "presets" / f"{name}.yaml").is_file():
             settings = merge(settings, read_file(preset))
+    # A heading with nothing under it changes nothing.
+    given = {
+        k: v for k, v in given.items() if v is not None or not isinstance(settings.get(k), dict)
+    }
     settings = merge(settings, given)
     settings |= {key: _words(settings[key]) for key in WORD_LISTS}
     _check_against_schema(settings)
