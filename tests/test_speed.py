@@ -20,7 +20,16 @@ CONTROLS = {
         *("5 minutes", "3:00+2", "0:05:00", "3 Minuten + 2 Sekunden", "180+5", "5+3"),
     ],
     "rapid": [
-        *("600", "900+10", "15+10", "10+5", "15 min. + 10 s. per move", "G/20 d5", "10 min"),
+        *(
+            "600",
+            "900+10",
+            "15+10",
+            "25+10",
+            "10+5",
+            "15 min. + 10 s. per move",
+            "G/20 d5",
+            "10 min",
+        ),
         "15 minutes + 10 seconds increment per move, starting from move 1",
     ],
     "classical": [
@@ -44,6 +53,7 @@ def test_time_controls_over_the_board(control, speed):
     ("control", "event", "kind", "site", "speed"),
     [
         ("120+1", "Rated game", "", "https://lichess.org/a", "bullet"),
+        ("1800+0", "Rated game", "", "https://lichess.org/a", "classical"),
         ("30+0", "Live Chess", "", "Chess.com", "bullet"),
         ("90+30", "Casual game", "", "https://lichess.org/a", "rapid"),
         ("90+30", "Tata Steel", "", "https://lichess.org/broadcast/tata", "classical"),

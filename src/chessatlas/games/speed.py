@@ -5,8 +5,9 @@ import re
 SPEEDS = ("bullet", "blitz", "rapid", "classical", "correspondence", "online")
 """`online` is a game on a server whose tags give no hint of its speed."""
 
-# Lichess's bounds on the seconds for a game of 40 moves, then half a day.
-_BOUNDS = {"bullet": 180, "blitz": 480, "rapid": 1500, "classical": 43200}
+# Seconds for 40 moves. The first two bounds are Lichess's, and the hour is FIDE's.
+_BOUNDS = {"bullet": 180, "blitz": 480, "rapid": 3600, "classical": 43200}
+_SERVER_BOUNDS = _BOUNDS | {"rapid": 1500}
 
 _WRITES_SECONDS = re.compile(r"lichess|chess\.com|\bfics\b|freechess", re.I)
 _RELAYED = re.compile(r" INT$|/broadcast/|/study/|/events/")
@@ -74,7 +75,8 @@ def speed_of(time_control: str, event: str, event_type: str, site: str) -> str:
     if seconds is None and named is None and (clock := _CLOCK_IN_NAME.search(event)):
         seconds = _duration(clock[0], in_seconds=False, slow=True)
     if seconds is not None:
-        return next((speed for speed, top in _BOUNDS.items() if seconds < top), "correspondence")
+        bounds = _SERVER_BOUNDS if in_seconds else _BOUNDS
+        return next((speed for speed, top in bounds.items() if seconds < top), "correspondence")
     is_online = _ONLINE.search(site) and "/broadcast/" not in site
     return named or ("online" if is_online else "classical")
 
