@@ -3,7 +3,9 @@ site_name: chessatlas
 docs_dir: results/cache/site/pages
 site_dir: results/site # MkDocs's default, site/, is our source, and would be erased.
 use_directory_urls: false
-not_in_nav: /models/*/*/*.md
+not_in_nav: |
+  /models/*/*/*.md
+  /concepts/*.md
 
 theme:
   name: material

@@ -20,9 +20,9 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+import numpy as np
 import rust_pgn_reader_python_binding as rust
 
-from chessatlas.board.fen import to_fens
 from chessatlas.games.filters import GameFilter
 from chessatlas.games.reader import pick, replay
 from chessatlas.games.sources import documents
@@ -62,28 +62,34 @@ def rate(read, source):
     return read(source) / (time.perf_counter() - started)
 
 
+class Positions(chess.pgn.BaseVisitor):
+    """Each position of a game's main line, in the order of our fields."""
+
+    def begin_game(self):
+        self.rows = []
+
+    def begin_variation(self):
+        return chess.pgn.SKIP
+
+    def visit_board(self, b):
+        pieces = b.pawns, b.knights, b.bishops, b.rooks, b.queens, b.kings, *b.occupied_co[::-1]
+        state = b.castling_rights, (b.ep_square or -1) % 2**64, b.halfmove_clock, b.fullmove_number
+        self.rows.append((*pieces, not b.turn, *state))
+
+    def result(self):
+        return np.array(self.rows[1:], np.uint64)
+
+
 def verify(path, lines):
     """Holds every position of every kept game to python-chess's."""
-
-    class Fens(chess.pgn.BaseVisitor):
-        def begin_game(self):
-            self.fens = []
-
-        def begin_variation(self):
-            return chess.pgn.SKIP
-
-        def visit_board(self, board):
-            self.fens.append(board.fen().encode())
-
-        def result(self):
-            return self.fens[1:]
-
     tally, plies = Tally(), 0
+    corners = np.array([chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8], np.uint64)
     for games in our_games(path, tally):
-        fens, offsets = to_fens(games.positions()), games.moves.offsets
+        rows, offsets = games.positions().view(np.uint64), games.moves.offsets
+        rows[:, 9] = (rows[:, 9, None] >> np.arange(4, dtype=np.uint64) & 1) @ corners
         for index, line in enumerate(games.lines):
-            theirs = chess.pgn.read_game(io.StringIO(lines[line]), Visitor=Fens)
-            assert fens[offsets[index] : offsets[index + 1]] == theirs, f"line {line}"
+            theirs = chess.pgn.read_game(io.StringIO(lines[line]), Visitor=Positions)
+            assert np.array_equal(rows[offsets[index] : offsets[index + 1]], theirs), f"line {line}"
         plies += games.plies
     print(tally.describe(plies), "\nAll agree with python-chess, ply for ply.")
 

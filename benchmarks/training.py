@@ -25,7 +25,7 @@ from chessatlas.pipeline.settings import recipe_of, resolve
 
 GOAL, PATIENCE = 0.98, 30
 # The rate falls to zero over the budget, so a race needs a budget of its own.
-RACE_STEPS = {"large": 500, "small": 800}
+RACE_STEPS = {"large": 500, "small": 1500}
 TIMED_POSITIONS = {"large": 51_200, "small": 307_200}
 
 
@@ -84,10 +84,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, help="a run's output folder")
     parser.add_argument("measure", choices=["throughput", "race"])
-    os.environ["TF_NUM_INTEROP_THREADS"] = "1"  # As in a job.
+    os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")  # As in a job. 0 is TensorFlow's default.
+    parser.add_argument("--models", nargs="+", choices=RACE_STEPS, default=RACE_STEPS)
     options, models = parser.parse_args(), resolve({})["models"]
     boards, measure = load_examples(options.out / "data", 4000), globals()[options.measure]
-    for model in RACE_STEPS:
+    for model in options.models:
         measure(model, Layout.parse(models[model]["layout"]), boards)
 
 

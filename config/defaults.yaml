@@ -67,6 +67,10 @@ models:
   compact:
     layout: 1x1-24|1x1-4|128|relu_sigmoid
     fast: {steps: 6000, random_squares: 0}
+  motif:
+    layout: motifs-28 # Not the thesis's notation: 16 views of the board, of 28 features each.
+    recipe: fast
+    fast: {steps: 300, random_squares: 0} # For its decoder.
 
 # Evaluation and pictures
 curve_boards: 2000 # Validation boards behind each point of a training curve.
@@ -75,6 +79,18 @@ excerpt_boards: 20000 # Searched for excerpts: half training boards, half valida
 excerpts: 8 # Per feature.
 decoder_steps: 300 # For the decoder of each inner layer.
 boards_per_score_bin: 1000
+completion_boards: 500 # Test boards whose pieces are hidden and restored.
+
+# What features mean
+concepts: null # A Python file with concepts of your own: see docs/meaning.md.
+concept_boards: 12000 # Of each split, for labels, rules and probes.
+climbing_rounds: 40 # In the search for each feature's best legal board.
+
+completer:
+  width: 256
+  blocks: 1
+  steps: 500
+  batch: 512
 
 # Pawn structures to complete. Yours are added to these; null removes one.
 structures:

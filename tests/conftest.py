@@ -22,9 +22,14 @@ def smoke(tmp_path_factory):
         "models:\n  mine: {layout: 3x2-5|12|_relu_relu, recipe: thesis}\n  compact: null\n"
         "structures:\n  '<i>Mine</i> | *x*': 8/pp6/8/8/8/8/PP6/4K3 w - - 0 1\n"
     )
+    (folder / "mine.py").write_text(
+        "from chess import popcount, square\n\n"
+        "def crowded_board(board):\n    'Thirty <men> | or *more*.'\n"
+        "    return popcount(board.occupied) >= 30\n"
+    )
     result = chessatlas(
         *("run", "--configfile", "my.yaml", "--config", "games==Round #3 <é> {x}.pgn"),
-        *("--config", "preset=smoke", "out=2024.10", "chapters=sweeps"),
+        *("--config", "preset=smoke", "out=2024.10", "chapters=sweeps", "concepts=mine.py"),
         cwd=folder,
     )
     assert result.returncode == 0, result.stderr

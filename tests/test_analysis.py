@@ -7,14 +7,16 @@ import pytest
 from scipy import stats
 
 from chessatlas.analysis.activation_maps import spread
-from chessatlas.analysis.completion import complete, describe_structures, restore
+from chessatlas.analysis.best_board import climb
+from chessatlas.analysis.completion import by_copying, complete, describe_structures, restore
 from chessatlas.analysis.deconvolution import calibrate, deconvolve, thesis_strength
 from chessatlas.analysis.error_by_score import error_rate
 from chessatlas.analysis.excerpts import top_excerpts
 from chessatlas.analysis.reconstruction import evaluate
 from chessatlas.analysis.statistics import feature_statistics
 from chessatlas.analysis.weights import scaled_weights
-from chessatlas.board.planes import PIECES, from_fens, to_placement, to_planes
+from chessatlas.board.legality import is_calm
+from chessatlas.board.planes import PIECES, from_fens, material, to_placement, to_planes
 from chessatlas.games.splits import Positions
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.build import with_sigmoid
@@ -106,17 +108,25 @@ def test_deconvolution(network):
     assert thesis_strength((5, 5), "sigmoid") == 5
 
 
-def test_statistics_find_the_piece_that_a_feature_follows(network):
-    boards = sample_boards()[:2000]
-    _, king = feature_statistics(network.encode(boards, "encoder1"), boards, (3, 3))
-    assert (king["piece"], king["correlation"], king["high"]) == (
-        "kc1",
-        pytest.approx(1, abs=1e-3),
-        4,
-    )
-    in_reach = (boards.reshape(-1, 8, 8)[:, :6, 2:] == 12).sum()
-    assert (king["histogram"][-1], sum(king["histogram"])) == (in_reach, 2000 * 36)
-    assert king["fires"] == pytest.approx(in_reach / (2000 * 36), abs=1e-5)
+def test_statistics_count_every_window_and_pick_examples_by_band(network):
+    boards = from_fens([CHAIN])
+    positions = Positions(boards, np.zeros(1), np.ones(1), np.zeros(1))
+    pawns, _ = feature_statistics(network.encode(boards, "encoder1"), positions)
+    assert (pawns["low"], pawns["high"]) == (0, 3)
+    assert [count for count in pawns["histogram"] if count] == [32, 1, 2, 1]
+    assert [(e["activation"], e["rank"], e["file"]) for e in pawns["typical"]] == [
+        (2, 0, 0),
+        (1, 3, 3),
+    ]
+
+
+def test_the_best_legal_board_has_the_whole_chain(network):
+    starts = from_fens([chess.STARTING_FEN] * 2)
+    boards, best = climb(network, "encoder1", starts, sample_boards()[:500], rounds=40, seed=0)
+    assert best.max((1, 2)).tolist() == [3, 4]
+    assert network.encode(boards, "encoder1").max((1, 2)).diagonal().tolist() == [3, 4]
+    for board in boards:
+        assert all(chess.Board(f"{to_placement(board)} {turn}").is_valid() for turn in "wb")
 
 
 def test_reconstruction_counts_wrong_bits():
@@ -131,7 +141,9 @@ def test_reconstruction_counts_wrong_bits():
 
 
 def test_completion_adds_the_likeliest_missing_piece_to_an_empty_square():
-    (found,) = describe_structures(Copier(), {"Pawns": "8/pppppppp/8/8/8/8/PPPPPPPP/8"}, 0.1)
+    (found,) = describe_structures(
+        by_copying(Copier()), {"Pawns": "8/pppppppp/8/8/8/8/PPPPPPPP/8"}, 0.1
+    )
     steps = [step["piece"] + chess.square_name(step["square"]) for step in found["steps"]]
     assert (steps[:2], found["stops_after"]) == (["Kg1", "Nf3"], 2)
     assert sorted(step[0] for step in steps) == sorted("RNBQKBNRrnbqkbnr")
@@ -140,12 +152,13 @@ def test_completion_adds_the_likeliest_missing_piece_to_an_empty_square():
 
 def test_the_calibrated_threshold_places_half_of_the_pieces():
     prior = np.random.default_rng(0).random((1, 8, 8, 12), np.float32)
-    steps, right = restore(lambda boards: prior.repeat(len(boards), 0), sample_boards()[:200])
+    steps, right = restore(lambda boards, _: prior.repeat(len(boards), 0), sample_boards()[:200])
     placed = steps.placed(steps.halfway_threshold()).sum() / (steps.pieces > 0).sum()
     assert placed == pytest.approx(0.5, abs=0.08)
     assert right[steps.pieces > 0].mean() < 0.1
     assert (
-        complete(Copier().rebuild, from_fens([CHAIN]), np.zeros((1, 12), np.int8)).pieces.size == 0
+        complete(by_copying(Copier()), from_fens([CHAIN]), np.zeros((1, 12), np.int8)).pieces.size
+        == 0
     )
 
 
@@ -157,3 +170,20 @@ def test_error_intervals_are_poisson_and_widen_when_errors_bunch():
     )
     assert bunched["low"] < apart["low"] < 0.01 < apart["high"] < bunched["high"]
     assert error_rate(wrong * 0, np.arange(1000))["high"] > 0
+
+
+def test_completion_passes_over_squares_that_are_not_allowed():
+    prior = np.random.default_rng(1).random((1, 8, 8, 12), np.float32)
+    boards = sample_boards()[:100]
+
+    def valid(allow):
+        steps, _ = restore(lambda shown, _: prior.repeat(len(shown), 0), boards, allow)
+        assert (material(steps.boards) == material(boards)).all()
+        return [
+            chess.Board(f"{to_placement(b)} {turn}").is_valid()
+            for b in steps.boards
+            for turn in "wb"
+        ]
+
+    assert all(valid(is_calm))
+    assert not all(valid(None))

@@ -22,8 +22,14 @@ def libraries(files):
 
 @pytest.mark.parametrize("package", ORDER)
 def test_imports_run_one_way(package):
-    allowed = {"chessatlas", *ORDER[: ORDER.index(package) + 1]}
-    assert package in (found := {path.parent.name for path in reached(package)})
+    allowed = set(ORDER[: ORDER.index(package) + 1])
+    assert package in (
+        found := {
+            path.relative_to(PACKAGE).parts[0]
+            for path in reached(package)
+            if path.parent != PACKAGE
+        }
+    )
     assert found <= allowed
 
 

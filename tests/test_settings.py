@@ -36,7 +36,7 @@ def test_the_users_values_go_over_presets_and_presets_over_defaults():
         None,
         list(SPEEDS),
     )
-    assert list(settings["models"]) == ["small", "compact"]
+    assert list(settings["models"]) == ["small", "compact", "motif"]
     assert recipe_of(settings, "small")["steps"] != recipe_of(settings)["steps"]
 
 

@@ -23,6 +23,8 @@ FEATURE = "models/small/encoder1/3.html"
 PAGES = [
     *("index.html", "data.html", "thesis.html", "training.html", "reconstruction.html"),
     *("error-by-score.html", "next-board.html", "sweeps.html", "activation-maps.html"),
+    *("meaning.html", "probes.html", "glossary.html", "piece-homes.html"),
+    *("concepts/castled-short.html", "models/motif/encoder1/0.html"),
     *("deconvolution.html", "completion.html", "models/large/weights.html"),
     *("models/large/encoder3.html", "models/mine/encoder2/0.html", FEATURE),
 ]
@@ -76,7 +78,7 @@ def page(browser, base):
 def test_no_link_or_image_is_broken_or_outside(smoke):
     site = smoke / "site"
     pages = list(site.rglob("*.html"))
-    assert len(list(site.glob("models/*/encoder*/*.html"))) == 425 + 67 + 17
+    assert len(list(site.glob("models/*/encoder*/*.html"))) == 425 + 67 + 17 + 96
     links = {
         (p.parent, link)
         for p in pages
@@ -99,31 +101,30 @@ def test_every_kind_of_page_loads_cleanly_and_fits_a_phone(page, base):
         assert not re.search(r"&#\d|\bNone\b|\bnan\b|</\w+>\n", page.inner_text("article")), path
 
 
-def test_search_finds_a_feature(page, base):
+def motif_features(smoke):
+    return read_json(smoke / "metrics" / "meaning-motif.json")["encoder1"]["features"]
+
+
+def test_search_finds_features_by_concept(page, base, smoke):
+    concept = next(f["concept"] for f in motif_features(smoke) if f["label"] is not None)
     page.goto(base + "index.html")
-    page.get_by_placeholder("Search").press_sequentially("mine avoids follows")
-    expect(
-        page.locator('.md-search-result__link[href*="models/mine/encoder"]').first
-    ).to_be_visible(timeout=20_000)
+    page.get_by_placeholder("Search").press_sequentially(concept.partition(" (")[0])
+    found = page.locator('.md-search-result__link[href*="models/motif/encoder1/"]')
+    expect(found.first).to_be_attached(timeout=20_000)
 
 
 def test_a_gallery_sorts_filters_and_links(page, base, smoke):
-    features = read_json(smoke / "metrics" / "features-small.json")["layers"][0]["features"]
-    page.goto(base + "models/small/encoder1.html")
-    page.select_option("[name=sort]", label="fires most often")
-    ranked = sorted(range(21), key=lambda index: -features[index]["fires"])
-    assert page.locator(".card strong").all_inner_texts()[:3] == [
-        f"Feature {n}" for n in ranked[:3]
-    ]
-    page.select_option("[name=piece]", piece := features[3]["piece"][0])
-    assert (
-        page.locator(".card:visible").count()
-        == sum(f["piece"].startswith(piece) for f in features)
-        < 21
-    )
-    page.click('.card[data-index="3"]')
+    features = motif_features(smoke)
+    page.goto(base + "models/motif/encoder1.html")
+    page.select_option("[name=sort]", label="rule's F1")
+    ranked = sorted(range(len(features)), key=lambda index: -(features[index]["rule_f1"] or 0))
+    assert page.locator(".card strong").all_text_contents() == [f"Feature {n}" for n in ranked]
+    index = next(n for n, feature in enumerate(features) if feature["label"] is not None)
+    page.select_option("[name=label]", label=(concept := features[index]["concept"]))
+    assert page.locator(".card:visible").count() == sum(f["concept"] == concept for f in features)
+    page.click(f'.card[data-index="{index}"]')
     page.click("article [rel=next]")
-    expect(page.locator("h1")).to_contain_text("small, layer 1, feature 4")
+    expect(page.locator("h1")).to_contain_text(f"motif, layer 1, feature {index + 1}")
 
 
 def test_users_text_stays_text(page, base, hostile_name):
@@ -132,6 +133,9 @@ def test_users_text_stays_text(page, base, hostile_name):
         assert hostile_name in page.inner_text("article"), path
     page.goto(base + "index.html")
     assert "=Round #3 <é> {x}.pgn" in page.inner_text("article")
+    for path in ("glossary.html", "concepts/crowded-board.html"):
+        page.goto(base + path)
+        assert "Thirty <men> | or *more*." in page.inner_text("article"), path
     page.goto(base + "completion.html")
     assert "<i>Mine</i> | *x*" in page.inner_text("article")
     assert "<i>Mine</i> | *x*" in page.inner_text(".md-nav--primary")

@@ -8,7 +8,9 @@ import subprocess
 import sys
 
 import chess
+import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
 import chessatlas as package
 from chessatlas.board.planes import to_placement, to_planes
@@ -25,7 +27,9 @@ from helpers import (
     sample_games,
 )
 
-ONE_TINY_MODEL = "models={large: null, small: null, compact: null, tiny: {layout: 3x3-4|relu_relu}}"
+ONE_TINY_MODEL = (
+    "models={large: null, small: null, compact: null, motif: null, tiny: {layout: 3x3-4|relu_relu}}"
+)
 
 
 def planned_rules(smoke, *settings):
@@ -114,11 +118,12 @@ def test_a_list_of_fens_makes_a_site(tmp_path):
 def test_a_second_run_keeps_the_settings_and_redoes_only_what_changed(smoke):
     os.utime(next(smoke.parent.glob("*.pgn")))
     assert planned_rules(smoke) == {}
-    assert planned_rules(smoke, "excerpts=2") == {
-        "features": "3",
+    assert planned_rules(smoke, "decoder_steps=9") == {
+        "train_decoders": "4",
+        "deconvolution": "4",
         "site": "1",
         "all": "1",
-        "total": "5",
+        "total": "10",
     }
     assert set(planned_rules(smoke, "chapters=")) == {"site", "all", "total"}
 
@@ -150,6 +155,35 @@ def test_a_loaded_model_gives_the_reported_figures(smoke):
     ][0]
     activation = model.activations([shown["board"]], "encoder1")[0, shown["rank"], shown["file"], 5]
     assert activation == pytest.approx(shown["activation"], abs=1e-3)
+
+
+@pytest.mark.parametrize(("name", "layer"), [("small", "encoder1"), ("motif", "encoder1")])
+def test_the_feature_table_can_be_checked_from_the_model(smoke, name, layer):
+    boards = load_split(smoke / "data", "test", 1000).boards
+    activations = package.load(smoke / "models" / name).encode(boards, layer)
+    _, height, width, _ = activations.shape
+    with (smoke / "features" / f"{name}.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["layer"] == layer and row["rule_f1"]]
+    assert len(rows) > 5
+    for row in rows:
+        fires = activations[..., int(row["feature"])] > float(row["threshold"])
+        matches = np.ones_like(fires)
+        for term in row["rule"].split():
+            rank, file = divmod(chess.parse_square(term[1:]), 8)
+            plane = to_planes(boards)[..., "PNBRQKpnbrqk".index(term[0])]
+            matches &= plane[:, rank : rank + height, file : file + width] > 0
+        assert fires.mean() == pytest.approx(float(row["fires"]), abs=1e-3)
+        assert f1_score(fires.ravel(), matches.ravel()) == pytest.approx(
+            float(row["rule_f1"]), abs=1e-3
+        )
+
+
+def test_the_completer_beats_chance_with_legal_boards(smoke):
+    result = read_json(smoke / "metrics" / "completer.json")
+    assert result["right"] > 0.25
+    assert result["legal"] == 1
+    assert all(chess.Board(home["completed"]).is_valid() for home in result["homes"])
+    assert len(result["homes"]) > 3
 
 
 def run_without(modules, code, *arguments, **environment):

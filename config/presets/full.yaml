@@ -5,6 +5,11 @@ models:
   large: {fast: {steps: 6000, batch: 256}}
   small: {fast: {steps: 12000, batch: 256}}
   compact: {fast: {steps: 12000, batch: 256}}
+  motif: {fast: {steps: 1000}}
+completion_boards: 2000
+concept_boards: 30000
+climbing_rounds: 80
+completer: {width: 384, blocks: 2, steps: 3000, batch: 1024}
 curve_boards: 4000
 evaluation_boards: 100000
 excerpt_boards: 200000

@@ -9,6 +9,11 @@ models:
   large: {fast: {steps: 40, batch: 32}}
   small: {fast: {steps: 400, batch: 32}}
   compact: {fast: {steps: 40, batch: 32}}
+  motif: {layout: motifs-6, fast: {steps: 20, batch: 32}}
+completion_boards: 50
+concept_boards: 1000
+climbing_rounds: 3
+completer: {width: 32, steps: 60, batch: 64}
 curve_boards: 100
 evaluation_boards: 200
 excerpt_boards: 400

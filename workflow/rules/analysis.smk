@@ -2,7 +2,6 @@
 
 ANALYSES = ["reconstruction", "error_by_score", "features", "deconvolution", "completion"]
 RESULTS += expand("metrics/{analysis}-{model}.json", analysis=ANALYSES, model=MODELS)
-RESULTS += expand("features/{model}.csv", model=MODELS)
 
 
 rule reconstruction:
@@ -40,7 +39,6 @@ rule features:
         saved=SAVED,
     output:
         metrics="metrics/features-{model}.json",
-        table="features/{model}.csv",
     log:
         "logs/features/{model}.log",
     params:
@@ -76,7 +74,7 @@ rule completion:
     log:
         "logs/completion/{model}.log",
     params:
-        **RUN.pick("structures"),
+        **RUN.pick("structures", "completion_boards"),
         task=task("analysis.completion:write_completion"),
         recipe=model_recipe,
         data="data",

@@ -78,6 +78,18 @@ properties:
   excerpts: {type: integer, minimum: 1, maximum: 50}
   decoder_steps: {$ref: "#/$defs/count"}
   boards_per_score_bin: {$ref: "#/$defs/count"}
+  completion_boards: {$ref: "#/$defs/count"}
+  concepts: {type: [string, "null"]}
+  concept_boards: {$ref: "#/$defs/count"}
+  climbing_rounds: {$ref: "#/$defs/count"}
+  completer:
+    type: object
+    additionalProperties: false
+    properties:
+      width: {$ref: "#/$defs/count"}
+      blocks: {$ref: "#/$defs/natural"}
+      steps: {$ref: "#/$defs/count"}
+      batch: {$ref: "#/$defs/count"}
   structures:
     type: object
     propertyNames: {type: string}

@@ -24,6 +24,6 @@ def spread(activations: Floats, window: tuple[int, int], exponent: float = EXPON
 
 
 def centre_to_corner(maps: Floats) -> float | None:
-    """How much brighter the four centre squares are than the four corners, on average."""
+    """How much more the four centre squares get than the four corners, on average."""
     corners = abs(maps[..., ::7, ::7]).mean()
     return float(abs(maps[..., 3:5, 3:5]).mean() / corners) if corners else None

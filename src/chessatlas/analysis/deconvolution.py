@@ -50,7 +50,10 @@ def write_deconvolution(
             activation = parsed.code if layer == network.layers[-1] else parsed.hidden
             strengths = np.full(features, thesis_strength(window, activation), np.float32)
         else:
-            strengths = calibrate(network, layer, features, typical)
+            # A motif's view is about a quarter of the board.
+            strengths = calibrate(
+                network, layer, features, typical / 4 if parsed.quantised else typical
+            )
         drawn = deconvolve(network, layer, strengths)
         results[layer] = {
             "typical_pieces": typical,

@@ -10,14 +10,13 @@ from chessatlas.analysis.excerpts import top_excerpts
 from chessatlas.analysis.records import position_record, rounded
 from chessatlas.analysis.statistics import feature_statistics
 from chessatlas.analysis.weights import scaled_weights
-from chessatlas.files import write_csv, write_json
+from chessatlas.files import write_json
 from chessatlas.games.splits import Positions, load_split
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.network import Network
 
 STATISTICS_BOARDS = 4000
 MAPPED_PLY = 30  # Maps are shown on middlegames, which have the most to look at.
-COLUMNS = ("threshold", "fires", "mean", "spread", "low", "high", "piece", "correlation")
 
 
 def describe_layer(
@@ -29,7 +28,7 @@ def describe_layer(
     k: int,
 ) -> dict[str, Any]:
     window, activations = network.window(layer), network.encode(held_out.boards, layer)
-    features = feature_statistics(activations, held_out.boards, window)
+    features = feature_statistics(activations, held_out)
     top = top_excerpts(network, layer, searched.boards, k)
     on_mapped = network.encode(mapped.boards, layer)
     maps = spread(on_mapped, window)
@@ -65,7 +64,7 @@ def describe_layer(
 
 
 def write_features(
-    saved: Path, data: Path, excerpt_boards: int, excerpts: int, metrics: Path, table: Path
+    saved: Path, data: Path, excerpt_boards: int, excerpts: int, metrics: Path
 ) -> None:
     network = Autoencoder.load(saved)
     halves = [load_split(data, split, excerpt_boards // 2) for split in ("train", "validation")]
@@ -90,9 +89,3 @@ def write_features(
         },
         compact=True,
     )
-    rows = [
-        [layer["name"], index, *(feature[column] for column in COLUMNS)]
-        for layer in layers
-        for index, feature in enumerate(layer["features"])
-    ]
-    write_csv(table, [["layer", "feature", *COLUMNS], *rows])

@@ -1,51 +1,30 @@
-"""How each feature's activation is distributed, and which piece it follows most closely."""
+"""How each feature's activation is distributed, and windows that are typical of its lower bands."""
 
 from typing import Any
 
-import chess
 import numpy as np
 
-from chessatlas.analysis.records import rounded
-from chessatlas.analysis.windows import windows
-from chessatlas.board.planes import PIECES, Boards, Floats
+from chessatlas.analysis.records import position_record, rounded
+from chessatlas.board.planes import Floats
+from chessatlas.games.splits import Positions
 
 BINS = 24
-MIN_WINDOWS = 20  # A piece seen less often than this is not named as a feature's closest.
+BANDS = (0.8, 0.6, 0.4, 0.2)  # Of the way from a feature's lowest activation to its highest.
 
 
-def feature_statistics(
-    activations: Floats, boards: Boards, window: tuple[int, int]
-) -> list[dict[str, Any]]:
+def feature_statistics(activations: Floats, positions: Positions) -> list[dict[str, Any]]:
     """One record per feature of (N, h, w, features), counting every window of every board."""
-    values = activations.reshape(-1, activations.shape[-1])
-    codes = windows(boards, window).reshape(len(values), -1, 1)
-    pieces = (codes == np.arange(1, 13)).reshape(len(values), -1).astype(np.float32)
-    means, spreads = values.mean(0, np.float64), values.std(0, np.float64)
-    shares = pieces.mean(0, np.float64)
-    scale = np.outer(np.sqrt(shares * (1 - shares)), spreads)
-    usable = (scale > 0) & (pieces.sum(0) >= MIN_WINDOWS)[:, None]
-    covariance = pieces.T @ (values - means).astype(np.float32) / len(values)
-    correlation = np.divide(covariance, scale, out=np.zeros_like(scale), where=usable)
-
     records = []
-    for feature, column in enumerate(np.ascontiguousarray(values.T)):
+    for column in activations.reshape(-1, activations.shape[-1]).T.copy():
         low, high = float(column.min()), float(column.max())
-        closest = int(abs(correlation[:, feature]).argmax())
-        rank, file, piece = np.unravel_index(closest, (*window, 12))
-        name = PIECES[piece] + chess.square_name(int(8 * rank + file))
-        bins = ((column - low) / (high - low or 1) * BINS).astype(int).clip(max=BINS - 1)
-        numbers = {
-            "mean": means[feature],
-            "spread": spreads[feature],
-            "low": low,
-            "high": high,
-            "threshold": (low + high) / 2,
-            "fires": (column > (low + high) / 2).mean(),
-            "correlation": correlation[closest, feature],
-        }
-        records.append(
-            {key: rounded(number, 5) for key, number in numbers.items()}
-            | {"piece": name if correlation[closest, feature] else ""}
-            | {"histogram": np.bincount(bins, minlength=BINS).tolist()}
-        )
+        heights = (column - low) / (high - low or 1)
+        nearest = dict.fromkeys(int(abs(heights - band).argmin()) for band in BANDS)
+        typical = []
+        for window in nearest:
+            board, rank, file = map(int, np.unravel_index(window, activations.shape[:3]))
+            place = {"activation": rounded(column[window]), "rank": rank, "file": file}
+            typical.append(position_record(positions, board) | place)
+        histogram = np.bincount((heights * BINS).astype(int).clip(max=BINS - 1), minlength=BINS)
+        bounds = {"low": rounded(low, 5), "high": rounded(high, 5)}
+        records.append(bounds | {"histogram": histogram.tolist(), "typical": typical})
     return records

@@ -17,6 +17,7 @@ Floats = NDArray[np.float32]
 PIECES = "PNBRQKpnbrqk"
 SYMBOLS = "." + PIECES
 OTHER_COLOUR = np.array([SYMBOLS.index(symbol) for symbol in SYMBOLS.swapcase()], np.uint8)
+FULL_SET = np.array([8, 2, 2, 2, 1, 1] * 2, np.int8)
 _ONE_HOT = np.eye(13, 12, k=-1, dtype=np.float32)
 _CODES = bytes.maketrans(SYMBOLS.encode(), bytes(range(13)))
 _SQUARES = re.compile(rf"(?:[{SYMBOLS}]{{8}}/){{7}}[{SYMBOLS}]{{8}}")
@@ -76,3 +77,8 @@ def material(boards: Boards) -> NDArray[np.int8]:
     slots = boards + 13 * np.arange(len(boards))[:, None]
     counts = np.bincount(slots.ravel(), minlength=13 * len(boards))
     return counts.reshape(-1, 13)[:, 1:].astype(np.int8)
+
+
+def swap_colours(boards: Boards) -> Boards:
+    """The same positions with the ranks mirrored, and White and Black exchanged."""
+    return OTHER_COLOUR[boards.take(np.arange(64) ^ 56, axis=1)]

@@ -8,16 +8,13 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chessatlas.board.planes import from_placements, is_placement, material
+from chessatlas.board.legality import checks, has_possible_pieces, to_rows
+from chessatlas.board.planes import from_placements, is_placement
 from chessatlas.board.position import (
-    FIELDS,
     NO_SQUARE,
     Rows,
     board_hashes,
-    from_row,
-    in_check,
 )
-from chessatlas.compiled import kernel
 from chessatlas.errors import UserError
 from chessatlas.games.scan import MAX_GAME_BYTES, NEWLINE, SPACE
 from chessatlas.games.scores import NO_SCORE, Scores, centipawns, mate
@@ -65,18 +62,10 @@ def read_positions(lines: Ragged) -> tuple[Rows, Scores, Indices, list[str]]:
     source, bounds = lines.values.tobytes(), lines.offsets.tolist()
     read = [_read_line(source[a:b].decode()) for a, b in pairwise(bounds)]
     boards = from_placements(placement for placement, _, _ in read)
-    rows = np.empty((len(read), FIELDS), np.int64)
+    rows = to_rows(boards)
     rows[:, 8:] = np.array([state[:-1] for _, state, _ in read], np.int64).reshape(-1, 5)
-    pieces = [(boards == piece) | (boards == piece + 6) for piece in range(1, 7)]
-    for field, squares in enumerate([*pieces, (boards >= 1) & (boards <= 6), boards > 6]):
-        rows[:, field] = np.packbits(squares, axis=1, bitorder="little").view("<i8")[:, 0]
     _drop_false_rights(rows, boards)
-
-    counts = material(boards).reshape(-1, 2, 6)
-    promoted = np.maximum(counts[..., 1:5] - [2, 2, 2, 1], 0).sum(-1)
-    legal = ((counts[..., 5] == 1) & (counts[..., 0] + promoted <= 8)).all(1)
-    legal &= ~np.isin(boards[:, [*range(8), *range(56, 64)]], (1, 7)).any(1)
-    _rule_out_checks(rows, legal)
+    legal = has_possible_pieces(boards) & ~checks(rows)[np.arange(len(rows)), 1 - rows[:, 8]]
     faults = [
         fault or ("" if fine else "illegal position")
         for (_, _, fault), fine in zip(read, legal.tolist(), strict=True)
@@ -124,11 +113,3 @@ def _drop_false_rights(rows: Rows, boards: NDArray[np.uint8]) -> None:
     passed, pawn, origin = np.take_along_axis(boards, (square & 63)[:, None] ^ (0, 8, 24), 1).T
     possible = (square // 8 == 5 - 3 * black) & (pawn == 7 - 6 * black) & (passed + origin == 0)
     rows[~possible, 10] = NO_SQUARE
-
-
-@kernel
-def _rule_out_checks(rows: Rows, legal: NDArray[np.bool_]) -> None:
-    for index in range(len(rows)):
-        position = from_row(rows[index])
-        if legal[index] and in_check(position, 1 - position.black_to_move):
-            legal[index] = False

@@ -1,5 +1,6 @@
 """A trained autoencoder, loaded from its folder."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ import numpy as np
 
 from chessatlas.board.planes import Boards, Floats, from_fens, to_planes
 from chessatlas.errors import UserError
-from chessatlas.models.build import Layers, stack
+from chessatlas.models.build import Layers, autoencoder_layers, stack, with_sigmoid
+from chessatlas.models.layout import Layout
 from chessatlas.models.network import batches
+from chessatlas.models.recipe import Recipe
 
 
 def predict(model: keras.Model, boards: Boards) -> Floats:
@@ -21,12 +24,14 @@ def predict(model: keras.Model, boards: Boards) -> Floats:
 
 
 class Autoencoder:
-    """A `Network` over a chain of Keras layers, whose encoder layers are named `encoder...`."""
+    """A `Network` over a chain of Keras layers, whose encoder layers are named `encoder1`...."""
 
     def __init__(self, model: keras.Model, decoders: Path | None = None) -> None:
         self.model, self._decoders = model, decoders
         self._chain: Layers = model.layers[1:]
-        self.layers = [layer.name for layer in self._chain if layer.name.startswith("encoder")]
+        self.layers = [
+            layer.name for layer in self._chain if re.fullmatch(r"encoder\d+", layer.name)
+        ]
         self._encoders = {name: stack(self.encoder(name)) for name in self.layers}
         self._inner_decoders: dict[str, Layers] = {}
 
@@ -37,6 +42,11 @@ class Autoencoder:
         if not file.is_file():
             raise UserError(f"{path} holds no trained model.")
         return cls(keras.saving.load_model(file), file.parent / "decoders")
+
+    @classmethod
+    def untrained(cls, layout: str, recipe: Recipe, seed: int) -> "Autoencoder":
+        """The network as it was before training with this seed."""
+        return cls(with_sigmoid(autoencoder_layers(Layout.parse(layout), recipe, seed)))
 
     def encoder(self, layer: str) -> Layers:
         """The Keras layers up to and including `layer`."""
@@ -62,7 +72,7 @@ class Autoencoder:
         return predict(self._encoders[layer], boards)
 
     def first_weights(self) -> Floats:
-        kernel = self.model.get_layer(self.layers[0]).get_weights()[0]
+        kernel = self.model.get_weights()[0]
         return np.reshape(kernel, (*self.window(self.layers[0]), 12, -1))
 
     def decode(self, codes: Floats, layer: str) -> Floats:

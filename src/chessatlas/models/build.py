@@ -7,6 +7,7 @@ from typing import Any
 import keras
 
 from chessatlas.models.layout import Layout, Shape
+from chessatlas.models.motif import motif_encoder
 from chessatlas.models.recipe import Recipe
 
 BOARD: Shape = (8, 8, 12)
@@ -20,6 +21,8 @@ def _initializer(recipe: Recipe) -> str:
 
 
 def encoder_layers(layout: Layout, recipe: Recipe) -> Layers:
+    if layout.quantised:
+        return motif_encoder(layout.layers[0].features)
     layers = []
     for depth, layer in enumerate(layout.layers, 1):
         options = {
@@ -59,6 +62,11 @@ def decoder_layers(layout: Layout, recipe: Recipe) -> Layers:
         first.build((None, *layout.shapes[-1]))
         first.kernel.assign(first.kernel - keras.ops.mean(first.kernel, inputs, keepdims=True))
     return layers
+
+
+def autoencoder_layers(layout: Layout, recipe: Recipe, seed: int) -> Layers:
+    keras.utils.set_random_seed(seed)
+    return encoder_layers(layout, recipe) + decoder_layers(layout, recipe)
 
 
 def stack(layers: Layers, shape: Sequence[int | None] = BOARD) -> keras.Model:

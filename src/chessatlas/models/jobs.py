@@ -45,7 +45,7 @@ def train_model(
     )
     curve = train(task, examples, validation, recipe, seed=seed, device=device, label=label)
     network, best = with_sigmoid(task.layers), best_point(curve)
-    _save(network, saved)
+    save_model(network, saved)
     took = duration(curve[-1]["seconds"])
     say(f"Trained {model} in {took}: {best['exact']:.2%} of validation boards exact.")
     write_json(
@@ -87,9 +87,9 @@ def train_decoders(
         decoder = decoder_layers(inner, recipe)
         task, label = Task(network.encoder(layer) + decoder), f"Training {model}'s decoder {depth}"
         train(task, examples, validation, recipe, seed=seed, device=device, label=label, points=2)
-        _save(with_sigmoid(decoder, inner.shapes[-1]), decoders / f"{layer}.keras")
+        save_model(with_sigmoid(decoder, inner.shapes[-1]), decoders / f"{layer}.keras")
 
 
-def _save(network: keras.Model, path: Path) -> None:
+def save_model(network: keras.Model, path: Path) -> None:
     with replacing(path) as scratch:
         network.save(scratch)

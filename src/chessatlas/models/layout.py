@@ -8,6 +8,7 @@ from chessatlas.errors import UserError
 ACTIVATIONS = ("relu", "sigmoid", "tanh", "linear")
 MAX_FEATURES = 8192
 MAX_LAYERS = 16
+MOTIF_VIEWS = 16
 
 Shape = tuple[int, int, int]
 
@@ -32,9 +33,14 @@ class Layout:
     """The activation of every layer but the last of the encoder and of the decoder."""
     code: str
     """The activation of the encoder's last layer."""
+    quantised: bool = False
+    """For `motifs-N`, which is not the thesis's: see `motif.py`."""
 
     @classmethod
     def parse(cls, text: str) -> "Layout":
+        if motifs := re.fullmatch(r"\s*motifs-([1-9]\d{0,8})\s*", text):
+            layer = _parse_layer(str(int(motifs[1]) * MOTIF_VIEWS), text)
+            return cls((layer,), "linear", "linear", quantised=True)
         *parts, ending = "".join(text.split()).lower().replace("×", "x").split("|")
         activations = ending.removeprefix("_").split("_")
         if not 0 < len(parts) <= MAX_LAYERS or len(activations) != 2:
@@ -44,7 +50,8 @@ class Layout:
             )
         for name in set(activations) - set(ACTIVATIONS):
             raise UserError(f"{name!r} in {text!r} is not one of {', '.join(ACTIVATIONS)}.")
-        layout = cls(tuple(_parse_layer(part, text) for part in parts), *activations)
+        hidden, code = activations
+        layout = cls(tuple(_parse_layer(part, text) for part in parts), hidden, code)
         for part, (height, width, _), after in zip(
             parts, layout.shapes, layout.shapes[1:], strict=False
         ):

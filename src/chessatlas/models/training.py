@@ -13,8 +13,9 @@ from keras import ops
 from chessatlas.board.planes import OTHER_COLOUR, Boards
 from chessatlas.errors import UserError
 from chessatlas.models.autoencoder import predict
-from chessatlas.models.build import Layers, decoder_layers, encoder_layers, stack, with_sigmoid
+from chessatlas.models.build import Layers, autoencoder_layers, stack, with_sigmoid
 from chessatlas.models.layout import Layout
+from chessatlas.models.motif import fit_prototypes
 from chessatlas.models.muon import Muon
 from chessatlas.models.network import board_errors, error_summary
 from chessatlas.models.recipe import Recipe
@@ -41,11 +42,17 @@ class Task:
     match_code: tuple[Layers, Layers] | None = None
     """Instead of the logits, make the first of these stacks give for the input what the second
     gives for the target."""
+    prepare: Callable[[Boards], None] = lambda _: None
+    """Sets the weights that gradients do not train, from the training boards."""
 
 
 def new_autoencoder(layout: Layout, recipe: Recipe, seed: int) -> Task:
-    keras.utils.set_random_seed(seed)
-    return Task(encoder_layers(layout, recipe) + decoder_layers(layout, recipe))
+    layers = autoencoder_layers(layout, recipe, seed)
+    return (
+        Task(layers, prepare=partial(fit_prototypes, layers[1], seed))
+        if layout.quantised
+        else Task(layers)
+    )
 
 
 class Trainer(keras.Model):  # type: ignore[misc]
@@ -60,7 +67,7 @@ class Trainer(keras.Model):  # type: ignore[misc]
         self.boards = keras.Variable(np.stack(sides, 1), dtype="uint8", trainable=False)
         self.built = True
 
-    def call(self, indices: Any) -> Any:
+    def call(self, indices: Any, training: bool = True) -> Any:
         boards = self.augment(ops.cast(ops.take(self.boards, indices, axis=0), "int32"))
         planes = ops.cast(ops.equal(boards[..., None], np.arange(1, 13, dtype="int32")), "float32")
         flow, target = (ops.reshape(planes[:, side], (-1, 8, 8, 12)) for side in (0, -1))
@@ -148,6 +155,7 @@ def train(
     rng = np.random.default_rng(seed)
     if recipe.input_noise:
         examples = Examples(mask_noise(examples.inputs, recipe.input_noise, rng), examples.targets)
+    task.prepare(examples.inputs)
     model = with_sigmoid(task.layers)
     trainer = Trainer(task, examples, recipe, seed)
     # XLA is slower than oneDNN on the CPU.

@@ -65,7 +65,7 @@ class Run:
 def task(function: str, *resources: str) -> tuple[str, str]:
     """A function's name and a digest of its code, so that a change to the code reruns the rule.
 
-    `resources` are further files or folders of the project that the function reads.
+    `resources` are further files or folders, absolute or of the project, that the function reads.
     """
     files = sources(function.partition(":")[0])
     for resource in resources:

@@ -18,7 +18,7 @@ from chessatlas.project import PROJECT
 
 Settings = dict[str, Any]
 
-TEXTS = ("games", "out", "engine")
+TEXTS = ("games", "out", "engine", "concepts")
 WORD_LISTS = ("preset", "chapters", "speeds")
 
 
@@ -76,6 +76,8 @@ def anchor_paths(given: Settings) -> Settings:
         given["games"] = [os.path.abspath(os.path.expanduser(str(g).strip())) for g in games]
     if isinstance(engine, str) and (os.sep in engine or os.path.isfile(engine)):
         given["engine"] = os.path.abspath(os.path.expanduser(engine))
+    if isinstance(concepts := given.get("concepts"), str):
+        given["concepts"] = os.path.abspath(os.path.expanduser(concepts))
     return given
 
 
@@ -134,6 +136,10 @@ def _check_meaning(settings: Settings, named_models: list[str]) -> None:
         raise UserError("Bad value for `models`: there must be at least one.")
     for name in set(named_models) - set(settings["models"]):
         raise UserError(f"Bad value for `next_board.models`: there is no model {name}.")
+    if settings["concepts"] and not os.path.isfile(settings["concepts"]):
+        raise UserError(f"Bad value for `concepts`: there is no file {settings['concepts']}.")
+    if "completer" in settings["models"]:
+        raise UserError("Bad value for `models`: the name completer is taken.")
     sweeps = settings["sweeps"]
     layers = sweeps["layout"].rpartition("|")[0]
     layouts = [(f"models.{name}.layout", m["layout"]) for name, m in settings["models"].items()]

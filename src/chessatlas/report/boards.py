@@ -56,7 +56,7 @@ def board(
 ) -> Markup:
     """A board, or a part of one.
 
-    `heat` colours the squares, from dark at its lowest or 0 to bright at `top`. `frame` picks out
+    `heat` colours the squares, from pale at its lowest or 0 to red at `top`. `frame` picks out
     a window: rank, file, ranks, files. `new` marks a square. `odd` starts on a light square.
     """
     ranks = spelled_out(placement).split("/")[::-1]
@@ -73,7 +73,7 @@ def board(
         values = np.reshape(heat, (8, 8))[::-1]
         low = min(0.0, values.min())
         shades = (values - low) / ((top or values.max()) - low or 1)
-        image = _png(colormaps["viridis"](shades, bytes=True)[..., :3])
+        image = _png(colormaps["OrRd"](0.03 + 0.8 * shades, bytes=True)[..., :3])
         classes, style = f"{classes} heat", f"background-image:url({image})"
     if frame:
         rank, file, height, width = frame
@@ -92,6 +92,14 @@ def excerpt(record: dict[str, Any], window: Sequence[int]) -> Markup:
     squares = from_placements([record["board"]]).reshape(8, 8)
     part = squares[rank : rank + window[0], file : file + window[1]]
     return board(to_placement(part), odd=(rank + file) % 2 == 1 and window[1] < 8)
+
+
+def rule(pieces: str, window: Sequence[int]) -> Markup:
+    """A rule such as `Pc4 pa6`, on a window of this size."""
+    squares = np.zeros(64, np.uint8)
+    for term in pieces.split():
+        squares[chess.parse_square(term[1:])] = PIECES.index(term[0]) + 1
+    return board(to_placement(squares.reshape(8, 8)[: window[0], : window[1]]))
 
 
 def with_piece(placement: str, square: int, symbol: str) -> str:

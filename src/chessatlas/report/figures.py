@@ -83,7 +83,8 @@ def errors_by_split(reconstruction: ByModel) -> Figure:
             label="Discrete MSE",
         )
         axes.bar(at + 0.2, plain, 0.38, color=colour, label="MSE per board")
-        axes.set(title=model, xticks=at, xticklabels=list(splits))
+        axes.set_xticks(at, list(splits), rotation=30)
+        axes.set_title(model, pad=14)
     figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
@@ -126,7 +127,7 @@ def next_board(results: ByModel) -> Figure:
     panels[0].set(yticks=rows, yticklabels=list(predictors), xlabel="Discrete MSE")
     panels[0].invert_yaxis()
     panels[1].set(xlabel="Moves matched")
-    panels[1].xaxis.set_major_formatter(PercentFormatter(1, 0))
+    panels[1].xaxis.set_major_formatter(PercentFormatter(1))
     panels[1].legend()
     return figure
 
@@ -142,10 +143,55 @@ def sweep(series: dict[str, list[dict[str, Any]]], xlabel: str, measure: str) ->
         axes.set_xticks(x, [row["label"] for row in rows])
     if measure == "exact":
         axes.set(ylabel="Exact boards", ylim=(-0.03, 1.03))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     else:
         axes.set(ylabel="Discrete MSE", ylim=(0, None))
     axes.set(xlabel=xlabel)
     if len(series) > 1:
         axes.legend()
+    return figure
+
+
+def coverage(layers: list[dict[str, Any]], raw: dict[str, float]) -> Figure:
+    figure, axes = _panels()
+    models = list(dict.fromkeys(layer["model"] for layer in layers))
+    for layer in layers:
+        colour = COLOURS[models.index(layer["model"]) % len(COLOURS)]
+        for kind, style in (("trained", ".-"), ("untrained", ":")):
+            curve = layer[kind]["coverage"]
+            label = layer["model"] if kind == "trained" and layer["depth"] == 1 else None
+            axes.plot(list(map(int, curve)), list(curve.values()), style, color=colour, label=label)
+    axes.plot(list(map(int, raw)), list(raw.values()), ".-", color="black", label="raw board")
+    axes.plot([], [], ":", color=GREY, label="untrained")
+    axes.set(xscale="log", xlabel="Features to choose from", ylabel="Coverage", ylim=(0, None))
+    axes.xaxis.set_major_formatter("{x:.0f}")
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def probes(columns: list[str], rows: list[list[Any]]) -> Figure:
+    """Each row is a concept's name, the raw board's F1, and each layer's trained and untrained."""
+    figure = Figure(figsize=(8.4, 2.2 + 0.135 * len(rows)), layout="constrained")
+    panels = figure.subplots(1, 2, sharey=True, width_ratios=[len(columns) + 1, len(columns)])
+    scores = np.array([row[1:] for row in rows], float)
+    trained, gains = (
+        scores[:, [0, *range(1, scores.shape[1], 2)]],
+        scores[:, 1::2] - scores[:, 2::2],
+    )
+    halves = [
+        (
+            trained,
+            ["raw board", *columns],
+            "F1 of the probe",
+            {"cmap": "viridis", "vmin": 0, "vmax": 1},
+        ),
+        (gains, columns, "F1 gained by training", {"cmap": "RdBu_r", "vmin": -0.5, "vmax": 0.5}),
+    ]
+    for axes, (values, names, title, colours) in zip(panels, halves, strict=True):
+        image = axes.imshow(values, aspect="auto", interpolation="none", **colours)
+        figure.colorbar(image, location="top", label=title, aspect=25, pad=0.005, fraction=0.03)
+        axes.set_xticks(range(len(names)), names, rotation=90, fontsize=8)
+        axes.xaxis.tick_top()
+        axes.grid(False)
+    panels[0].set_yticks(range(len(rows)), [row[0] for row in rows], fontsize=8, parse_math=False)
     return figure

@@ -13,8 +13,10 @@ from chessatlas.files import read_json
 from chessatlas.games.store import Games
 from chessatlas.models.layout import Layout
 from chessatlas.project import PROJECT
+from chessatlas.report import meaning
 from chessatlas.report.text import game_caption
 
+FINEST_MOTIFS = 10
 LIBRARIES = (
     "chessatlas",
     "keras",
@@ -54,8 +56,12 @@ def gather(
     }
     # A published site should not give away where its maker keeps things.
     shown = {key: value for key, value in settings.items() if key not in ("games", "out")}
-    shown["engine"] = shown["engine"] and Path(shown["engine"]).name
+    shown |= {key: Path(shown[key]).name for key in ("engine", "concepts") if shown[key]}
+    layers = meaning.layers(found["features"], found["meaning"])
     return found | {
+        "layers": layers,
+        "finest_motifs": meaning.finest_motifs(layers, FINEST_MOTIFS),
+        "concepts": meaning.concepts(found["glossary"]["entries"]),
         "summary": read_json(Path("data/summary.json")),
         "settings": settings,
         "settings_text": yaml.safe_dump(shown, sort_keys=False, allow_unicode=True),

@@ -59,12 +59,17 @@ def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
         "Activation maps": "activation-maps.md",
         "Deconvolution": "deconvolution.md",
         "Completion": "completion.md",
+        "Where pieces belong": "piece-homes.md",
     }
+    meaning = {"Labels and motifs": "meaning.md", "Probes": "probes.md", "Glossary": "glossary.md"}
+    for concept in context["concepts"]:
+        writer.page(f"concepts/{concept['page']}.md", "concept.md", concept=concept)
     galleries = [{model: _write_model(writer, model, context)} for model in context["models"]]
     return [
         *pages({"Overview": "index.md", "Data": "data.md", "Index to the thesis": "thesis.md"}),
-        {"Results": pages(results)},
         {"Features": galleries},
+        {"Meaning": pages(meaning)},
+        {"Results": pages(results)},
         {"Techniques": pages(techniques)},
     ]
 
@@ -72,13 +77,11 @@ def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
 def _write_model(writer: Writer, model: str, context: dict[str, Any]) -> Navigation:
     navigation: Navigation = [{"First-layer weights": f"models/{model}/weights.md"}]
     writer.page(f"models/{model}/weights.md", "weights.md", model=model)
-    for depth, layer in enumerate(context["features"][model]["layers"], 1):
-        place = f"models/{model}/{layer['name']}"
-        values = {"model": model, "layer": layer, "depth": depth}
-        writer.page(f"{place}.md", "gallery.md", **values)
-        navigation.append({f"Layer {depth}": f"{place}.md"})
+    for layer in context["features"][model]["layers"]:
+        writer.page(f"{layer['path']}.md", "gallery.md", layer=layer)
+        navigation.append({f"Layer {layer['depth']}": f"{layer['path']}.md"})
         for index, feature in enumerate(layer["features"]):
-            writer.page(f"{place}/{index}.md", "feature.md", index=index, feature=feature, **values)
+            writer.page(f"{layer['path']}/{index}.md", "feature.md", layer=layer, feature=feature)
     return navigation
 
 

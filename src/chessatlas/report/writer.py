@@ -11,15 +11,15 @@ import matplotlib as mpl
 from markupsafe import Markup
 
 from chessatlas.files import to_csv
-from chessatlas.progress import duration
 from chessatlas.project import PROJECT
 from chessatlas.report import boards, figures, text
 
 SOURCE = PROJECT / "site"
 FORMATS: dict[str, Callable[[Any], str]] = {
-    "text": str,
+    "text": lambda cell: cell,
     "number": text.number,
     "percent": text.percent,
+    "score": text.score,
 }
 
 
@@ -38,7 +38,8 @@ class Writer:
         self._templates.filters |= {
             "percent": text.percent,
             "number": text.number,
-            "duration": duration,
+            "score": text.score,
+            "mean": text.mean,
             "piece_name": boards.piece_name,
             "piece_class": boards.piece_class,
             "square_name": chess.square_name,
@@ -62,9 +63,12 @@ class Writer:
         html = json.dumps(str(getattr(module, "html", "")), ensure_ascii=False)
         self.file(path, f"---\nhtml: {html}\n---\n{module}\n")
 
-    def table(self, name: str, columns: dict[str, str], rows: Sequence[Sequence[Any]]) -> Markup:
+    def table(
+        self, name: str, columns: dict[str, str], rows: Sequence[Sequence[Any]], root: str = ""
+    ) -> Markup:
         """`columns` gives each heading its key in `FORMATS`. The CSV has the numbers in full."""
-        self.file(f"tables/{name}.csv", to_csv([list(columns), *rows]))
+        plain = [[c.striptags() if isinstance(c, Markup) else c for c in row] for row in rows]
+        self.file(f"tables/{name}.csv", to_csv([list(columns), *plain]))
 
         def line(tag: str, cells: Sequence[Any]) -> str:
             kinds = ("" if kind == "text" else ' class="number"' for kind in columns.values())
@@ -78,7 +82,7 @@ class Writer:
         body = "".join(f"<tr>{line('td', cells)}</tr>" for cells in shown)
         return Markup(
             f'<div class="table"><table><thead><tr>{line("th", list(columns))}</tr></thead>'
-            f'<tbody>{body}</tbody></table><a class="note" href="tables/{name}.csv" download>'
+            f'<tbody>{body}</tbody></table><a class="note" href="{root}tables/{name}.csv" download>'
             "Download as CSV</a></div>"
         )
 

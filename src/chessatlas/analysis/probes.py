@@ -1,0 +1,25 @@
+"""Linear probes on every layer of a model, and of the same network untrained."""
+
+from functools import partial
+from pathlib import Path
+
+from chessatlas.analysis.concept_table import ConceptTable
+from chessatlas.analysis.linear_probe import probe
+from chessatlas.files import write_json
+from chessatlas.models.autoencoder import Autoencoder
+from chessatlas.models.recipe import Recipe
+
+
+def write_probes(
+    saved: Path, layout: str, recipe: Recipe, seed: int, concepts: Path, metrics: Path
+) -> None:
+    table, trained = ConceptTable.load(concepts), Autoencoder.load(saved)
+    networks = {"trained": trained, "untrained": Autoencoder.untrained(layout, recipe, seed)}
+    results = {
+        layer: {
+            name: table.shown(probe(partial(network.encode, layer=layer), table))
+            for name, network in networks.items()
+        }
+        for layer in trained.layers
+    }
+    write_json(metrics, results)

@@ -1,0 +1,1 @@
+"""Named chess concepts, computed for many boards at once."""

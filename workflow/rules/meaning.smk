@@ -1,0 +1,102 @@
+# What the features mean, and the network that restores hidden pieces.
+
+CONCEPTS, GLOSSARY = "data/concepts", "metrics/glossary.json"
+COMPLETER = SETTINGS["completer"]
+RESULTS += [GLOSSARY, "metrics/completer.json", *expand("features/{model}.csv", model=MODELS)]
+RESULTS += expand(
+    "metrics/{analysis}-{model}.json", analysis=["meaning", "probes", "best_boards"], model=MODELS
+)
+
+
+rule glossary:
+    input:
+        SUMMARY,
+    output:
+        folder=directory(CONCEPTS),
+        metrics=GLOSSARY,
+    log:
+        "logs/glossary/all.log",
+    params:
+        **RUN.pick("concept_boards"),
+        task=task("analysis.glossary:write_glossary", *filter(None, [SETTINGS["concepts"]])),
+        user_file=SETTINGS["concepts"],
+        data="data",
+    script:
+        CALL
+
+
+rule meaning:
+    input:
+        saved=SAVED,
+        concepts=CONCEPTS,
+        glossary=GLOSSARY,
+    output:
+        metrics="metrics/meaning-{model}.json",
+        table="features/{model}.csv",
+    log:
+        "logs/meaning/{model}.log",
+    params:
+        **RUN.pick("seed"),
+        task=task("analysis.meaning:write_meaning"),
+        layout=layout_of,
+        recipe=model_recipe,
+    script:
+        CALL
+
+
+rule probes:
+    input:
+        saved=SAVED,
+        concepts=CONCEPTS,
+    output:
+        metrics="metrics/probes-{model}.json",
+    log:
+        "logs/probes/{model}.log",
+    params:
+        **RUN.pick("seed"),
+        task=task("analysis.probes:write_probes"),
+        layout=layout_of,
+        recipe=model_recipe,
+    script:
+        CALL
+
+
+rule best_boards:
+    input:
+        saved=SAVED,
+        features="metrics/features-{model}.json",
+    output:
+        metrics="metrics/best_boards-{model}.json",
+    log:
+        "logs/best_boards/{model}.log",
+    params:
+        **RUN.pick("climbing_rounds", "seed"),
+        task=task("analysis.best_board:write_best_boards"),
+        data="data",
+    script:
+        CALL
+
+
+rule completer:
+    input:
+        concepts=CONCEPTS,
+        glossary=GLOSSARY,
+    output:
+        saved="models/completer/model.keras",
+        metrics="metrics/completer.json",
+    log:
+        "logs/completer/all.log",
+    threads: training_threads(COMPLETER["batch"] // 4)
+    resources:
+        gpu=RUN.gpus,
+    params:
+        **RUN.pick("structures", "completion_boards", "seed", "device", "curve_boards"),
+        task=task("studies.completer:write_completer"),
+        recipe=recipe_of(
+            SETTINGS | {"recipe": "fast"}, steps=COMPLETER["steps"], batch=COMPLETER["batch"]
+        ),
+        width=COMPLETER["width"],
+        blocks=COMPLETER["blocks"],
+        data="data",
+    script:
+        CALL
