@@ -16,7 +16,7 @@ from chessatlas.board.position import has_equal_material
 from chessatlas.games.engine import Engine
 from chessatlas.games.filters import GameFilter
 from chessatlas.games.reader import read_games
-from chessatlas.games.scoring import agreement, engine_scores, require_engine
+from chessatlas.games.scoring import agreement, engine_scores, require_engine, smoothed
 from chessatlas.games.store import Games
 from chessatlas.games.tally import Tally
 from chessatlas.pipeline.settings import resolve
@@ -62,8 +62,10 @@ def main():
         deep = np.array([engine.score_game([fens[index]])[0] for index in chosen], np.int16)
     equal = has_equal_material(rows[chosen])
     for name, among in (("equal material", equal), ("all", np.ones_like(equal))):
-        if among.any():
-            print(name, agreement(scores[chosen][among], deep[among], settings["max_score"]))
+        for plies in (1, settings["smoothing"]) if among.any() else ():
+            shallow = smoothed(games.with_scores(scores), plies)[chosen]
+            found = agreement(shallow[among], deep[among], settings["max_score"])
+            print(f"{name}, smoothing {plies}: {found}")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ min_positions: 2000 # With fewer, the run stops and says why.
 # Scores, for the plies that have no [%eval]
 engine: null # A UCI engine. null looks for stockfish on the PATH and in /usr/games.
 depth: 1
+smoothing: 5 # Each of those scores becomes the median of this many plies around it. 1 is off.
 deep_depth: 10 # Some test games are also searched to this depth,
 deep_plies: 4000 # until they add up to this many plies.
 

@@ -16,7 +16,7 @@ def hostile_name():
 def smoke(tmp_path_factory):
     """The output folder of one whole run, on games whose names would break a careless page."""
     folder = tmp_path_factory.mktemp("smoke")
-    text = re.sub(r'\[White ".*"\]', lambda _: f'[White "{HOSTILE}"]', "".join(sample_games(110)))
+    text = re.sub(r'\[White ".*"\]', lambda _: f'[White "{HOSTILE}"]', "".join(sample_games(450)))
     (folder / "=Round #3 <é> {x}.pgn").write_text(text + '[WhiteElo "1"]\n\n1. e4 *\n')
     (folder / "my.yaml").write_text(
         "models:\n  mine: {layout: 3x2-5|12|_relu_relu, recipe: thesis}\n  compact: null\n"

@@ -25,7 +25,7 @@ from chessatlas.games.store import Games
 from helpers import CASES, MASTERS, STOCKFISH, fens_of, needs_stockfish, read, sample_games
 
 WANTED = PositionFilter(100, True, 1 / 12, 1 / 6, min_positions=100)
-SEARCH = Search(None, depth=1, deep_depth=4, deep_plies=200)
+SEARCH = Search(None, depth=1, smoothing=5, deep_depth=4, deep_plies=200)
 
 
 def select(folder, games, wanted=WANTED, search=SEARCH, max_games=None, seed=0, piece_games=1000):
@@ -148,6 +148,15 @@ def test_a_final_mate_needs_no_engine(tmp_path):
     games, _ = read(tmp_path / "games.pgn")
     score_endings(games)
     assert games.scores.values[[3, 7]].tolist() == [-MATE, NO_SCORE]
+
+
+def test_smoothing_drops_spikes_keeps_steps_and_stays_within_a_game(tmp_path):
+    (tmp_path / "games.pgn").write_text("1. e4 e5 2. d4 d5 3. c4 c5 4. b4 b5 *\n1. d4 *")
+    games = read(tmp_path / "games.pgn")[0].with_scores(
+        np.int16([0, 0, 900, 0, 0, 300, 300, 300, -7])
+    )
+    assert scoring.smoothed(games, 3).tolist() == [0, 0, 0, 0, 0, 300, 300, 300, -7]
+    assert (scoring.smoothed(games, 1) == games.scores.values).all()
 
 
 @needs_stockfish

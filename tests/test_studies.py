@@ -17,7 +17,7 @@ from helpers import CASES, fens_of, read, sample_games
 
 def test_good_moves_are_judged_from_the_movers_side(smoke):
     games, stored = Games.load(smoke / "data" / "games.npz"), load_split(smoke / "data", "train")
-    nodes = [list(chess.pgn.read_game(io.StringIO(text)).mainline()) for text in sample_games(110)]
+    nodes = [list(chess.pgn.read_game(io.StringIO(text)).mainline()) for text in sample_games(450)]
     expected = set()
     for game, ply in zip(stored.games.tolist(), stored.plies.tolist(), strict=True):
         if ply < len(nodes[game]):

@@ -130,7 +130,7 @@ def test_a_second_run_keeps_the_settings_and_redoes_only_what_changed(smoke):
 
 def test_the_summary_and_the_feature_tables(smoke):
     summary = read_json(smoke / "data" / "summary.json")
-    assert (summary["read"], summary["kept"], summary["skipped"]) == (111, 110, {"unknown Elo": 1})
+    assert (summary["read"], summary["kept"], summary["skipped"]) == (451, 450, {"unknown Elo": 1})
     assert sum(summary["split"].values()) == summary["positions"]["unique"] < summary["plies"]
     with (smoke / "features" / "small.csv").open() as file:
         rows = [(row["layer"], int(row["feature"])) for row in csv.DictReader(file)]

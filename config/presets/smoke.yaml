@@ -1,5 +1,5 @@
 # Tiny, for tests: every stage runs, and no result means much.
-max_games: 120
+max_games: 500
 min_positions: 300
 deep_depth: 6
 deep_plies: 300

@@ -59,7 +59,7 @@ checkpoint select:
         max_games=SETTINGS["max_games"],
         seed=SETTINGS["seed"] if SETTINGS["max_games"] else 0,
         wanted=POSITION_FILTER,
-        search=RUN.pick("engine", "depth", "deep_depth", "deep_plies"),
+        search=RUN.pick("engine", "depth", "smoothing", "deep_depth", "deep_plies"),
         cache="cache/scores",
     script:
         CALL

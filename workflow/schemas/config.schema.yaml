@@ -52,6 +52,7 @@ properties:
 
   engine: {type: [string, "null"], minLength: 1}
   depth: {$ref: "#/$defs/depth"}
+  smoothing: {enum: [1, 3, 5, 7, 9]}
   deep_depth: {$ref: "#/$defs/depth"}
   deep_plies: {$ref: "#/$defs/natural"}
 

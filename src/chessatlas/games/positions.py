@@ -96,7 +96,9 @@ def _describe_scores(
     wanted: PositionFilter,
 ) -> dict[str, Any]:
     known = scores[scores != NO_SCORE].clip(HISTOGRAM_EDGES[0], HISTOGRAM_EDGES[-1])
-    described = {name: plan.get(name) for name in ("engine", "depth", "deep_depth")} | {
+    described = {
+        name: plan.get(name) for name in ("engine", "depth", "smoothing", "deep_depth")
+    } | {
         "max_score": wanted.max_score,
         "sources": {name: int((sources == index).sum()) for index, name in enumerate(SOURCES)},
         "edges": HISTOGRAM_EDGES.tolist(),

@@ -37,6 +37,7 @@ MAX_BATCHES = 64
 class Search:
     engine: str | None
     depth: int
+    smoothing: int
     deep_depth: int
     deep_plies: int
     """How many plies of test games are searched to `deep_depth` as well."""
@@ -105,7 +106,7 @@ def plan_scoring(
             games[batch].save(folder / f"{len(depths)}.npz")
             depths.append(depth)
     plan = {"engine": name, "depth": search.depth, "deep_depth": search.deep_depth}
-    return plan | {"deep_games": deep.tolist(), "batches": depths}
+    return plan | {"smoothing": search.smoothing, "deep_games": deep.tolist(), "batches": depths}
 
 
 def _plies_per_save(depth: int) -> int:
@@ -157,6 +158,22 @@ def _from_cache(games: Games, folder: Path) -> Scores:
     return scores
 
 
+def smoothed(games: Games, plies: int) -> Scores:
+    """Each score as the median of so many plies around it, within its game.
+
+    A shallow search misjudges single positions, in the middle of an exchange above all. A median
+    drops those spikes and keeps the step where a game really turns.
+    """
+    parts, around = [], np.arange(plies) - plies // 2
+    for _, some in games.slices():
+        offsets, owners = some.scores.offsets, some.scores.owners[:, None]
+        near = (np.arange(some.plies)[:, None] + around).clip(
+            offsets[owners], offsets[owners + 1] - 1
+        )
+        parts.append(np.sort(some.scores.values[near])[:, plies // 2].copy())
+    return np.concatenate(parts)
+
+
 def merge_scores(
     games: Games, plan: dict[str, Any], cache: Path
 ) -> tuple[Scores, NDArray[np.uint8], dict[str, Any] | None]:
@@ -167,6 +184,7 @@ def merge_scores(
         return scores, sources, None
     lacking = sources == 0
     bulk = _from_cache(games, cache_folder(cache, plan["engine"], plan["depth"]))
+    bulk = smoothed(games.with_scores(bulk), plan["smoothing"])
     scores[lacking], sources[lacking] = bulk[lacking], SOURCES.index("engine")
 
     chosen = np.array(plan["deep_games"], np.int64)
