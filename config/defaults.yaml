@@ -71,7 +71,7 @@ models:
   motif:
     layout: motifs-28 # Not the thesis's notation: 16 views of the board, of 28 features each.
     recipe: fast
-    fast: {steps: 300, random_squares: 0} # For its decoder.
+    fast: {steps: 300, rate: 2.0, decay: 0.0, random_squares: 0} # For its decoder.
 
 # Evaluation and pictures
 curve_boards: 2000 # Validation boards behind each point of a training curve.
