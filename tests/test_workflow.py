@@ -94,6 +94,7 @@ def test_a_club_players_first_and_second_try(tmp_path):
         "run", "--config", "preset=club,smoke", "max_games=none", ONE_TINY_MODEL, cwd=tmp_path
     )
     assert second.returncode == 0, second.stderr
+    assert "Settings kept from earlier runs in results: engine, games." in second.stderr
     assert read_json(tmp_path / "results/data/summary.json")["kept"] == 400
     for page in ("index", "data"):
         assert "No score filter was applied" in (tmp_path / f"results/site/{page}.html").read_text()

@@ -13,6 +13,7 @@ from chessatlas.errors import UserError
 from chessatlas.files import read_json
 from chessatlas.hardware import has_nvidia_card
 from chessatlas.pipeline import folder, inputs, settings
+from chessatlas.progress import say
 from chessatlas.project import PACKAGE, PROJECT, SAMPLE
 
 FAILURE = folder.STATE / "failure"
@@ -36,6 +37,7 @@ class Run:
         outs = [given["out"] for given in (*files.values(), typed) if given.get("out") is not None]
         self.out = Path(str(outs[-1] if outs else "results")).expanduser().absolute()
         self._given = folder.recall(self.out, files, typed)
+        self._kept = sorted(set(self._given).difference(typed, *files.values()))
         self.settings = settings.resolve({key: e["value"] for key, e in self._given.items()})
         self.settings["out"] = str(self.out)
         games = inputs.find_files(self.settings["games"] or [str(SAMPLE)])
@@ -52,6 +54,8 @@ class Run:
     def start(self, logger: Any) -> None:
         folder.hold_lock(self.out, first=True)
         folder.remember(self.out, self._given, self.settings)
+        if self._kept:
+            say(f"Settings kept from earlier runs in {self.out.name}: {', '.join(self._kept)}.")
         (self.out / FAILURE).unlink(missing_ok=True)
         # Once a job has said what is wrong, Snakemake's account of the failure only buries it.
         logger.addFilter(lambda _: not (self.out / FAILURE).exists())
