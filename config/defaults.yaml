@@ -90,7 +90,7 @@ climbing_rounds: 40 # In the search for each feature's best legal board.
 completer:
   width: 256
   blocks: 1
-  steps: 500
+  steps: 300
   batch: 512
 
 # Pawn structures to complete. Yours are added to these; null removes one.

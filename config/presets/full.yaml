@@ -9,7 +9,7 @@ models:
 completion_boards: 2000
 concept_boards: 30000
 climbing_rounds: 80
-completer: {width: 384, blocks: 2, steps: 3000, batch: 1024}
+completer: {width: 384, blocks: 2, steps: 5000, batch: 1024}
 curve_boards: 4000
 evaluation_boards: 100000
 excerpt_boards: 200000

@@ -67,7 +67,7 @@ class Trainer(keras.Model):  # type: ignore[misc]
         self.boards = keras.Variable(np.stack(sides, 1), dtype="uint8", trainable=False)
         self.built = True
 
-    def call(self, indices: Any, training: bool = True) -> Any:
+    def call(self, indices: Any) -> Any:
         boards = self.augment(ops.cast(ops.take(self.boards, indices, axis=0), "int32"))
         planes = ops.cast(ops.equal(boards[..., None], np.arange(1, 13, dtype="int32")), "float32")
         flow, target = (ops.reshape(planes[:, side], (-1, 8, 8, 12)) for side in (0, -1))

@@ -29,39 +29,34 @@ from chessatlas.models.recipe import Recipe
 from chessatlas.models.training import Task, train
 
 IS_PAWN = np.array([piece in "Pp" for piece in PIECES])
-ALL_HIDDEN = 0.4  # Of the training boards. The others hide a random share of their pieces.
 
 
 def build_completer(width: int, blocks: int) -> keras.Model:
-    """From the planes that are shown, and 12 counts of missing pieces, to logits."""
-    shown, missing = keras.Input((8, 8, 12), name="shown"), keras.Input((12,), name="missing")
+    """From the pawns' planes, and 12 counts of missing pieces, to logits."""
+    pawns, missing = keras.Input((8, 8, 12), name="pawns"), keras.Input((12,), name="missing")
     flow = keras.layers.Dense(width)(
-        keras.layers.Concatenate()([keras.layers.Flatten()(shown), missing])
+        keras.layers.Concatenate()([keras.layers.Flatten()(pawns), missing])
     )
     for _ in range(blocks):
         inner = keras.layers.Dense(width, "gelu")(keras.layers.LayerNormalization()(flow))
         flow = keras.layers.Add()([flow, keras.layers.Dense(width)(inner)])
     flow = keras.layers.ReLU()(keras.layers.LayerNormalization()(flow))
     logits = keras.layers.Dense(768, bias_initializer=keras.initializers.Constant(-4.0))(flow)
-    return keras.Model([shown, missing], keras.layers.Reshape((8, 8, 12))(logits))
+    return keras.Model([pawns, missing], keras.layers.Reshape((8, 8, 12))(logits))
 
 
 class Quiz(keras.Layer):  # type: ignore[misc]
-    """Hides pieces from the completer, and leaves it only those to answer for."""
+    """Hides all but the pawns from the completer, and leaves it only those pieces to answer for."""
 
-    def __init__(self, completer: keras.Model, seed: int) -> None:
+    def __init__(self, completer: keras.Model) -> None:
         super().__init__()
-        self.completer, self.seeds = completer, keras.random.SeedGenerator(seed)
+        self.completer = completer
 
-    def call(self, planes: Any, training: bool = False) -> Any:
-        hidden = planes * (~IS_PAWN).astype("float32")
-        if training:
-            draws = keras.random.uniform((ops.shape(planes)[0], 65), seed=self.seeds)
-            is_hidden = draws[:, 1:] < draws[:, :1] / (1 - ALL_HIDDEN)
-            hidden *= ops.reshape(ops.cast(is_hidden, "float32"), (-1, 8, 8, 1))
-        shown, missing = planes - hidden, ops.sum(hidden, (1, 2))
-        is_open = ops.logical_and(ops.sum(shown, -1, keepdims=True) < 1, missing[:, None, None] > 0)
-        return ops.where(is_open, self.completer([shown, missing]), 40 * shown - 20)
+    def call(self, planes: Any) -> Any:
+        pawns = planes * IS_PAWN.astype("float32")
+        missing = ops.sum(planes - pawns, (1, 2))
+        is_open = ops.logical_and(ops.sum(pawns, -1, keepdims=True) < 1, missing[:, None, None] > 0)
+        return ops.where(is_open, self.completer([pawns, missing]), 40 * pawns - 20)
 
 
 def _most_typical(boards: Boards) -> Boards:
@@ -108,13 +103,16 @@ def write_completer(
     keras.utils.set_random_seed(seed)
     completer, device = build_completer(width, blocks), choose_device(device)
     recipe = replace(recipe, random_squares=0).sized(0, device == "gpu")
-    task, boards = Task([Quiz(completer, seed)]), load_examples(data, curve_boards)
+    task, boards = Task([Quiz(completer)]), load_examples(data, curve_boards)
     train(task, *boards, recipe, seed=seed, device=device, label="Training completer", points=5)
     model = keras.Model(completer.inputs, keras.layers.Activation("sigmoid")(completer.outputs[0]))
     save_model(model, saved)
 
-    def propose(shown: Boards, missing: NDArray[np.int8]) -> Floats:
-        return np.asarray(model.predict_on_batch([to_planes(shown), missing.astype(np.float32)]))
+    def propose(boards: Boards, missing: NDArray[np.int8]) -> Floats:
+        # Pieces placed so far are guesses, and building on them puts fewer on their true squares.
+        pawns = pawns_of(boards)
+        counts = missing + material(boards) - material(pawns)
+        return np.asarray(model.predict_on_batch([to_planes(pawns), counts.astype(np.float32)]))
 
     test = load_split(data, "test", completion_boards).boards
     steps, right = restore(propose, test, is_calm)
