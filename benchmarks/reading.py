@@ -88,7 +88,8 @@ def verify(path, lines):
         rows, offsets = games.positions().view(np.uint64), games.moves.offsets
         rows[:, 9] = (rows[:, 9, None] >> np.arange(4, dtype=np.uint64) & 1) @ corners
         for index, line in enumerate(games.lines):
-            theirs = chess.pgn.read_game(io.StringIO(lines[line]), Visitor=Positions)
+            text = re.sub(r"\n\s*\n", "\n\n", lines[line])  # python-chess stops at two blank lines.
+            theirs = chess.pgn.read_game(io.StringIO(text), Visitor=Positions)
             assert np.array_equal(rows[offsets[index] : offsets[index + 1]], theirs), f"line {line}"
         plies += games.plies
     print(tally.describe(plies), "\nAll agree with python-chess, ply for ply.")
