@@ -102,11 +102,11 @@ def main():
     options = parser.parse_args()
     logging.getLogger("chess.pgn").setLevel(logging.CRITICAL)
     data = b"".join(b"".join(text) for file in options.files for _, text in documents(file))
-    games = re.split(r"(?<=\n\n)(?=\[Event )", data.decode())
+    games = re.split(r"(?=\[Event )", data.decode())[1:]
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "games.pgn")).write_bytes(data)
         if options.verify:
-            line, by_line = 1, {}
+            line, by_line = 1 + data.count(b"\n", 0, data.index(b"[Event ")), {}
             for game in games:
                 by_line[line], line = game, line + game.count("\n")
             return verify(path, by_line)
