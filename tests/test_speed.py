@@ -67,6 +67,7 @@ def test_time_controls_over_the_board(control, speed):
         ("", "chess.com Speed 5m+2spm", "", "chess.com INT", "blitz"),
         ("", "PRO League Group Stage", "", "chess.com INT", "online"),
         ("", "Hoogovens 5'", "", "Wijk aan Zee", "blitz"),
+        ("", "?", "", "Brussels 5'", "blitz"),
         ("", "Playoff g/15", "", "Ohrid MKD", "rapid"),
         ("", "Candidats m3", "", "Lvov INT", "classical"),
         ("", "chess.com IoM Masters", "", "Douglas ENG", "classical"),

@@ -60,6 +60,7 @@ def speed_of(time_control: str, event: str, event_type: str, site: str) -> str:
     >>> speed_of("120+1", "Rated game", "", "https://lichess.org/")
     'bullet'
     """
+    event = event if event.strip("?") else site  # Older files put the event's name in the site.
     named = next(
         (
             speed

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import Any
 
+NAMING_F1 = 0.5  # The front page names a motif only if its label held up on test games.
+
 
 def slug(name: str) -> str:
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
@@ -41,9 +43,10 @@ def layers(features: dict[str, Any], meaning: dict[str, Any]) -> list[dict[str, 
 def finest_motifs(every_layer: list[dict[str, Any]], count: int) -> list[tuple[Any, Any]]:
     """Layers and features: the motifs that match a concept best, with no concept twice."""
     motifs = [(layer, f) for layer in every_layer for f in layer["features"] if f["motif"]]
-    motifs.sort(key=lambda pair: -pair[1]["rule_f1"] - 2 * (pair[1]["concept_f1"] or 0))
+    motifs = [(layer, f | {"named": (f["concept_f1"] or 0) >= NAMING_F1}) for layer, f in motifs]
+    motifs.sort(key=lambda m: -m[1]["rule_f1"] - (2 * m[1]["concept_f1"] if m[1]["named"] else 0))
     chosen: dict[str, tuple[Any, Any]] = {}
     for layer, feature in motifs:
-        key = feature["rule"] if feature["label"] is None else feature["concept"].partition(" (")[0]
+        key = feature["concept"].partition(" (")[0] if feature["named"] else feature["rule"]
         chosen.setdefault(key, (layer, feature))
     return list(chosen.values())[:count]
