@@ -59,6 +59,7 @@ def test_time_controls_over_the_board(control, speed):
         ("90+30", "Tata Steel", "", "https://lichess.org/broadcast/tata", "classical"),
         ("-", "Rated Correspondence game", "", "https://lichess.org/a", "correspondence"),
         ("5400+30", "Blitz Club Championship", "", "Bonn", "classical"),
+        ("180+2", "Rapid Open", "", "Bonn", "blitz"),
         ("Blitz", "Club night", "", "Bonn", "blitz"),
         ("", "World Blitz 2015", "", "Berlin GER", "blitz"),
         ("", "Open", "swiss (rapid)", "Mainz GER", "rapid"),

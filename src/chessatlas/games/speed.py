@@ -72,9 +72,9 @@ def speed_of(time_control: str, event: str, event_type: str, site: str) -> str:
     )
     # Broadcasts and The Week in Chess name the server too, but only its own exports count.
     in_seconds = bool(_WRITES_SECONDS.search(site)) and not _RELAYED.search(site)
-    seconds = _duration(time_control, in_seconds, slow=named in ("rapid", "correspondence"))
+    seconds = _duration(time_control, in_seconds, by_hand=False)
     if seconds is None and named is None and (clock := _CLOCK_IN_NAME.search(event)):
-        seconds = _duration(clock[0], in_seconds=False, slow=True)
+        seconds = _duration(clock[0], in_seconds=False, by_hand=True)
     if seconds is not None:
         bounds = _SERVER_BOUNDS if in_seconds else _BOUNDS
         return next((speed for speed, top in bounds.items() if seconds < top), "correspondence")
@@ -82,7 +82,7 @@ def speed_of(time_control: str, event: str, event_type: str, site: str) -> str:
     return named or ("online" if is_online else "classical")
 
 
-def _duration(time_control: str, in_seconds: bool, slow: bool) -> float | None:
+def _duration(time_control: str, in_seconds: bool, by_hand: bool) -> float | None:
     """Seconds for the first period and 40 increments, or None if no time is given."""
     text = _CLOCK.sub(
         lambda clock: (
@@ -106,7 +106,9 @@ def _duration(time_control: str, in_seconds: bool, slow: bool) -> float | None:
         return None
     if unit is None:
         # Servers write seconds, and so does PGN's standard. Organisers write minutes.
-        by_hand = slow or bare != text or any(kind for _, kind, _ in later) or "g" in text.lower()
+        by_hand = (
+            by_hand or bare != text or any(kind for _, kind, _ in later) or "g" in text.lower()
+        )
         in_minutes = (
             base < 60
             or (base <= 180 and (by_hand or increment >= 15))
