@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from chessatlas.pipeline.run import sources
-from chessatlas.project import PACKAGE
+from chessatlas.project import PACKAGE, sources
 
 ORDER = ["board", "games", "models", "analysis", "studies"]
 

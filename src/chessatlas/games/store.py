@@ -26,6 +26,7 @@ from chessatlas.games.scores import Scores, spell
 from chessatlas.games.table import Indices, Ragged, Table
 
 STORED_TAGS = TAGS[:8]
+OUTCOMES = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "½-½": 0, "1/2": 0, "0.5-0.5": 0}
 TAG_END = 0xFF  # Never part of UTF-8.
 
 
@@ -63,6 +64,12 @@ class Games(Table):
         rows = np.empty((len(places), FIELDS), np.int64)
         for which, found in self._visit(places):
             rows[which] = found
+        return rows
+
+    def positions_before(self, places: Indices) -> Rows:
+        """The positions in which some plies were played. Their games have the usual start."""
+        rows = self.positions_at(np.maximum(places - 1, 0))
+        rows[np.isin(places, self.moves.offsets)] = start()
         return rows
 
     def boards_at(self, places: Indices) -> Boards:
@@ -107,6 +114,11 @@ class Games(Table):
         return {
             tag: text for tag, text in zip(STORED_TAGS, plain, strict=False) if text.strip("?.")
         }
+
+    def outcomes(self) -> NDArray[np.float32]:
+        """For White: 1, 0 or -1, and NaN for a game without a result."""
+        results = (self.headers(game).get("Result", "") for game in range(len(self)))
+        return np.array([OUTCOMES.get(result, np.nan) for result in results], np.float32)
 
     def splits(self, validation: float, test: float) -> Indices:
         """Each game's index in `SPLITS`. It follows from the moves, so no other game affects it."""

@@ -11,8 +11,9 @@ from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.build import decoder_layers, with_sigmoid
 from chessatlas.models.device import choose_device
 from chessatlas.models.layout import Layout
+from chessatlas.models.loop import best_point
 from chessatlas.models.recipe import Recipe
-from chessatlas.models.training import Examples, Task, best_point, new_autoencoder, train
+from chessatlas.models.training import Examples, Task, new_autoencoder, train
 from chessatlas.progress import duration, say
 
 

@@ -1,11 +1,9 @@
 """One run of the workflow, as the Snakefile sees it."""
 
 import hashlib
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ from chessatlas.files import read_json
 from chessatlas.hardware import has_nvidia_card
 from chessatlas.pipeline import folder, inputs, settings
 from chessatlas.progress import say
-from chessatlas.project import PACKAGE, PROJECT, SAMPLE
+from chessatlas.project import PROJECT, SAMPLE, read_source, sources
 
 FAILURE = folder.STATE / "failure"
 CHATTER = ("Select jobs", "Execute ", "DAG of jobs", "Updating checkpoint")
@@ -74,24 +72,5 @@ def task(function: str, *resources: str) -> tuple[str, str]:
     files = sources(function.partition(":")[0])
     for resource in resources:
         files |= {PROJECT / resource, *(PROJECT / resource).rglob("*")}
-    digests = sorted(hashlib.sha256(_read(path)).digest() for path in files if path.is_file())
+    digests = sorted(hashlib.sha256(read_source(path)).digest() for path in files if path.is_file())
     return function, hashlib.sha256(b"".join(digests)).hexdigest()[:16]
-
-
-@cache
-def _read(path: Path) -> bytes:
-    return path.read_bytes()
-
-
-def sources(module: str, found: set[Path] | None = None) -> set[Path]:
-    """The source of a module of this package, and of all that it imports from the package."""
-    found = set() if found is None else found
-    path = PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
-    if path.is_file() and path not in found:
-        found.add(path)
-        pattern = r"from chessatlas\.?([\w.]*) import (\([^)]*\)|.*)"
-        for source, names in re.findall(pattern, _read(path).decode()):
-            for name in (source, *(f"{source}.{name}" for name in re.findall(r"\w+", names))):
-                if name:
-                    sources(name.strip("."), found)
-    return found
