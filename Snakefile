@@ -15,6 +15,8 @@ include: "workflow/rules/analysis.smk"
 include: "workflow/rules/meaning.smk"
 include: "workflow/rules/next_board.smk"
 include: "workflow/rules/sweeps.smk"
+include: "workflow/rules/strength.smk"
+include: "workflow/rules/play.smk"
 include: "workflow/rules/site.smk"
 
 

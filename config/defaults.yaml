@@ -4,7 +4,7 @@
 games: null # A file, folder or glob, or a list of them. null is the bundled sample.
 out: results # The output folder.
 preset: default # default, smoke, full or club. Several can be combined: club,full.
-chapters: [] # Optional chapters to add: sweeps.
+chapters: [] # Optional chapters to add: sweeps, strength, play, print.
 seed: 0
 
 # Which games are kept
@@ -137,3 +137,46 @@ sweeps:
     - 3x3-60|3x3-100|2x2-140|relu_sigmoid
     - 3x3-21|3x3-46|500|relu_sigmoid
     - 3x3-21|3x3-46|250|relu_sigmoid
+
+play:
+  encoder: small # The model whose convolutions start the policy network, and DeepChess's twins.
+  policy: {width: 48, blocks: 3, steps: 800, batch: 256, rate: 0.02, decay: 0.02}
+  comparison_steps: 200 # For each of two short policies: from the encoder, and from scratch.
+  rollout_steps: 500
+  reinforcement:
+    rounds: 10 # Each plays just enough games for its steps.
+    steps: 40
+    batch: 256
+    rate: 0.003
+    trace: 0.8 # How far ahead a move is credited. 1 credits each with the game's outcome.
+  value: {width: 32, master_positions: 8, self_play_positions: 16} # Positions per game.
+  deepchess_steps: 300
+  test_turns: 20000 # Positions of test games behind each figure.
+  searched_policy: reinforced # Whose priors the search uses: reinforced or supervised.
+  search:
+    batch: 16 # Leaves that the networks get at once.
+    exploration: 1.5
+    rollout_share: 0.5 # Of a leaf's value. The rest is the value network's.
+    rollout_plies: 4 # Then a rollout ends its exchange, and counts the material.
+  tournament:
+    seconds: 0.05 # A move, for the searches and for Stockfish.
+    stockfish_elo: 1500
+    games: 20 # Of the search against Stockfish, and against its own policy.
+    policy_games: 100 # Between the two policies.
+    other_games: 6
+    jobs: 2
+
+# The strength chapter keeps games of any rating and speed, and needs no engine.
+strength_games: null # Like `games`, which null stands for.
+styles: null # A CSV file with a column `player`, and one for each scale. null measures four.
+strength:
+  models: [large, small, motif] # Whose mean activations are among the features.
+  most_players: 3000 # A seeded sample of those with 10 or more games.
+  folds: 5 # Outer folds, by player.
+  search:
+    grid: compact # compact, paper, everything or quick: see docs/strength.md.
+    population: 12
+    generations: 20
+    size_limit: null # The most learners in an ensemble.
+    most_features: 400 # Those most correlated with the target.
+  style_search: {grid: quick, generations: 8, most_features: 150} # Where it differs.

@@ -16,3 +16,12 @@ excerpt_boards: 200000
 decoder_steps: 600
 boards_per_score_bin: 10000
 next_board: {steps: 2000, batch: 256, test_pairs: 20000}
+play:
+  policy: {steps: 8000}
+  comparison_steps: 600
+  rollout_steps: 2000
+  reinforcement: {rounds: 40}
+  value: {master_positions: 3}
+  deepchess_steps: 3000
+  test_turns: 100000
+  tournament: {games: 100, policy_games: 400, other_games: 16}

@@ -5,7 +5,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,7 +39,53 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument("--output", required=True, type=Path, help="a new PGN file")
     score.add_argument("--depth", type=int, default=8)
     score.add_argument("--engine", help="a UCI engine, in place of Stockfish")
+
+    finished = argparse.ArgumentParser(add_help=False)
+    finished.add_argument("--out", type=Path, default=Path("results"), help="a run's folder")
+    as_json = argparse.ArgumentParser(add_help=False)
+    as_json.add_argument("--json", action="store_true", help="print JSON")
+
+    similar = commands.add_parser(
+        "similar", parents=[finished, as_json], help="list the stored positions nearest to one"
+    )
+    similar.add_argument("fen", nargs="+", metavar="FEN", help="or - for one on each line of input")
+    similar.add_argument("--model", help="whose code is compared")
+    similar.add_argument("--count", type=_at_least(1), default=10)
+
+    stack = commands.add_parser("stack", parents=[as_json], help="evolve an ensemble for a table")
+    stack.add_argument("table", type=Path, metavar="TABLE.csv")
+    stack.add_argument("--target", required=True, metavar="COLUMN")
+    stack.add_argument(
+        "--group", metavar="COLUMN", help="keeps rows that belong together in a fold"
+    )
+    stack.add_argument("--ignore", nargs="+", action="extend", default=[], metavar="COLUMNS")
+    stack.add_argument("--folds", type=_at_least(2), default=5, help="outer folds")
+    stack.add_argument(
+        "--grid", choices=["compact", "paper", "everything", "quick"], default="compact"
+    )
+    stack.add_argument("--population", type=_at_least(2), default=12)
+    stack.add_argument("--generations", type=_at_least(0), default=20)
+    stack.add_argument("--size-limit", type=_at_least(1), help="the most learners in an ensemble")
+    stack.add_argument("--seed", type=_at_least(0), default=0)
+
+    player = commands.add_parser(
+        "player", parents=[finished, as_json], help="estimate ratings and styles from games"
+    )
+    player.add_argument("files", nargs="+", metavar="FILE", help="a file, folder or glob")
+    player.add_argument("--name", help="one player, in place of all with enough games")
+
+    uci = commands.add_parser("uci", parents=[finished], help="play, as an engine for a chess GUI")
+    uci.add_argument("--policy", choices=["reinforced", "supervised"])
     return parser
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"it must be {least} or more")
+        return int(text)
+
+    return whole_number
 
 
 def _run(arguments: list[str]) -> None:
@@ -87,12 +133,72 @@ def _score(options: argparse.Namespace) -> None:
     write_scored(games, program, depth, options.output)
 
 
+def _similar(options: argparse.Namespace) -> None:
+    from chessatlas.analysis.similar import Neighbours
+
+    neighbours = Neighbours(options.out, options.model)
+    asked = filter(str.strip, sys.stdin) if options.fen == ["-"] else [" ".join(options.fen)]
+    for fen in asked:
+        found = neighbours.nearest(fen, options.count)
+        lines = ("{fen}\t{distance:.3f}\t{game}".format(**record) for record in found)
+        print(json.dumps(found) if options.json else "\n".join(lines), flush=True)
+
+
+def _stack(options: argparse.Namespace) -> None:
+    from chessatlas.studies.stacking.command import errors_on_table
+    from chessatlas.studies.stacking.estimator import EvolvedStack
+
+    shape = options.grid, options.population, options.generations, options.size_limit
+    columns = options.target, options.group, options.ignore
+    search = EvolvedStack(*shape, random_state=options.seed)
+    errors = errors_on_table(options.table, *columns, search, options.folds)
+    lines = (f"{error:10.4g}  {name}" for name, error in errors.items())
+    print(json.dumps(errors) if options.json else "\n".join([f"{'RMSE':>10}  Learner", *lines]))
+
+
+def _player(options: argparse.Namespace) -> None:
+    from chessatlas.pipeline.folder import finished
+    from chessatlas.pipeline.inputs import find_files
+    from chessatlas.studies.strength.estimate import describe_all, describe_one, estimate
+
+    needed = (f"metrics/strength-{part}.json" for part in ("portraits", "rating", "style"))
+    finished(options.out, *needed, chapter="strength")
+    found = estimate(options.out, find_files(options.files), options.name)
+    if options.name is None:
+        print(json.dumps(found) if options.json else describe_all(found))
+    else:
+        print(json.dumps(found[0]) if options.json else describe_one(found[0]))
+
+
+def _uci(options: argparse.Namespace) -> None:
+    from chessatlas.pipeline.folder import finished
+    from chessatlas.studies.play.settings import SearchSettings
+    from chessatlas.studies.play.uci import Session
+
+    needed = "supervised.keras", "reinforced.keras", "value.keras", "rollout.npy"
+    play = finished(options.out, *(f"models/play/{name}" for name in needed), chapter="play")[
+        "play"
+    ]
+    policy, search = options.policy or play["searched_policy"], SearchSettings(**play["search"])
+    Session(options.out / "models" / "play", policy, search).serve(sys.stdin)
+
+
+COMMANDS = {
+    "games": _games,
+    "score": _score,
+    "similar": _similar,
+    "stack": _stack,
+    "player": _player,
+    "uci": _uci,
+}
+
+
 def main() -> None:
     if sys.argv[1:2] == ["run"]:
         _run(sys.argv[2:])
     options = _parser().parse_args()
     try:
-        {"games": _games, "score": _score}[options.command](options)
+        COMMANDS[options.command](options)
         sys.stdout.flush()
     except BrokenPipeError:  # As in `chessatlas games --fens | head`.
         os._exit(128 + signal.SIGPIPE)

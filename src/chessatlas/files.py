@@ -1,10 +1,11 @@
 """Writing results so that a stopped run never leaves half a file."""
 
 import csv
+import hashlib
 import io
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,19 @@ def write_json(path: Path, value: Any, compact: bool = False) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def checkpoint(checkpoints: Path, name: str, suffix: str) -> Path:
+    return checkpoints / (hashlib.sha256(name.encode()).hexdigest()[:16] + suffix)
+
+
+def resumed(checkpoints: Path | None, name: str, work: Callable[..., Any], *arguments: Any) -> Any:
+    """The result of some work, as JSON can hold it. Work that a stopped job finished is kept."""
+    if not checkpoints:
+        return work(*arguments)
+    if not (kept := checkpoint(checkpoints, name, ".json")).exists():
+        write_json(kept, work(*arguments), compact=True)
+    return read_json(kept)
 
 
 def to_csv(rows: Iterable[Iterable[Any]]) -> str:

@@ -14,7 +14,7 @@ RESULTS = []
 
 
 wildcard_constraints:
-    model=r"(?!completer/)[\w-]+",
+    model=r"(?!(completer|play|strength)/)[\w-]+",
     file=r"[0-9a-f]+",
     piece=r"\d+",
     batch=r"\d+",

@@ -6,10 +6,22 @@ $defs:
   natural: {type: integer, minimum: 0}
   share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5}
   chance: {type: number, minimum: 0, exclusiveMaximum: 1}
+  positive: {type: number, exclusiveMinimum: 0}
+  fraction: {type: number, minimum: 0, maximum: 1}
   depth: {type: integer, minimum: 1, maximum: 60}
   recipe_name: {enum: [fast, thesis]}
   words: {type: array, items: {type: string, minLength: 1}}
   chances: {type: array, items: {$ref: "#/$defs/chance"}}
+  places: {type: [array, "null"], minItems: 1, items: {type: string, minLength: 1}}
+  search:
+    type: object
+    additionalProperties: false
+    properties:
+      grid: {enum: [compact, paper, everything, quick]}
+      population: {type: integer, minimum: 2}
+      generations: {$ref: "#/$defs/natural"}
+      size_limit: {type: [integer, "null"], minimum: 1}
+      most_features: {type: [integer, "null"], minimum: 1}
   recipe:
     type: object
     additionalProperties: false
@@ -29,10 +41,10 @@ $defs:
 type: object
 additionalProperties: false
 properties:
-  games: {type: [array, "null"], minItems: 1, items: {type: string, minLength: 1}}
+  games: {$ref: "#/$defs/places"}
   out: {type: string, minLength: 1}
-  preset: {type: array, items: {enum: [default, smoke, full, club]}}
-  chapters: {type: array, items: {enum: [sweeps]}}
+  preset: {type: array, items: {enum: [default, smoke, full, club, gpu]}}
+  chapters: {type: array, items: {enum: [sweeps, strength, play, print]}}
   seed: {type: integer, minimum: 0, maximum: 2000000000}
 
   min_elo: {$ref: "#/$defs/natural"}
@@ -120,3 +132,70 @@ properties:
       code_steps: {$ref: "#/$defs/count"}
       code_sizes: {type: array, items: {$ref: "#/$defs/count"}}
       layouts: {$ref: "#/$defs/words"}
+
+  play:
+    type: object
+    additionalProperties: false
+    properties:
+      encoder: {type: string}
+      policy:
+        type: object
+        additionalProperties: false
+        properties:
+          width: {$ref: "#/$defs/count"}
+          blocks: {$ref: "#/$defs/count"}
+          steps: {$ref: "#/$defs/count"}
+          batch: {$ref: "#/$defs/count"}
+          rate: {$ref: "#/$defs/positive"}
+          decay: {type: number, minimum: 0}
+      comparison_steps: {$ref: "#/$defs/count"}
+      rollout_steps: {$ref: "#/$defs/count"}
+      reinforcement:
+        type: object
+        additionalProperties: false
+        properties:
+          rounds: {$ref: "#/$defs/count"}
+          steps: {$ref: "#/$defs/count"}
+          batch: {$ref: "#/$defs/count"}
+          rate: {$ref: "#/$defs/positive"}
+          trace: {$ref: "#/$defs/fraction"}
+      value:
+        type: object
+        additionalProperties: false
+        properties:
+          width: {$ref: "#/$defs/count"}
+          master_positions: {$ref: "#/$defs/count"}
+          self_play_positions: {$ref: "#/$defs/count"}
+      deepchess_steps: {$ref: "#/$defs/count"}
+      test_turns: {type: integer, minimum: 10}
+      searched_policy: {enum: [reinforced, supervised]}
+      search:
+        type: object
+        additionalProperties: false
+        properties:
+          batch: {type: integer, minimum: 1, maximum: 4096}
+          exploration: {$ref: "#/$defs/positive"}
+          rollout_share: {$ref: "#/$defs/fraction"}
+          rollout_plies: {type: integer, minimum: 0, maximum: 1000}
+      tournament:
+        type: object
+        additionalProperties: false
+        properties:
+          seconds: {type: number, minimum: 0.001}
+          stockfish_elo: {type: integer, minimum: 1350, maximum: 2850}
+          games: {$ref: "#/$defs/count"}
+          policy_games: {$ref: "#/$defs/count"}
+          other_games: {$ref: "#/$defs/count"}
+          jobs: {$ref: "#/$defs/count"}
+
+  strength_games: {$ref: "#/$defs/places"}
+  styles: {type: [string, "null"]}
+  strength:
+    type: object
+    additionalProperties: false
+    properties:
+      models: {$ref: "#/$defs/words"}
+      most_players: {type: integer, minimum: 10, maximum: 20000}
+      folds: {type: integer, minimum: 2}
+      search: {$ref: "#/$defs/search"}
+      style_search: {$ref: "#/$defs/search"}

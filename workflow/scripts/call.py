@@ -7,4 +7,5 @@ from chessatlas.pipeline.job import run_job
 job = snakemake  # noqa: F821
 values = dict(job.input.items()) | dict(job.output.items()) | dict(job.params.items())
 gpus = job.resources.get("gpu", 0)
-run_job(job.rule, dict(job.wildcards.items()), values, Path(job.log[0]), job.threads, gpus)
+inputs = list(map(Path, job.input))
+run_job(job.rule, dict(job.wildcards.items()), values, inputs, Path(job.log[0]), job.threads, gpus)

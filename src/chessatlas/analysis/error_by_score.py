@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaincinv
 
+from chessatlas.analysis.intervals import variance_of_sum
 from chessatlas.analysis.windows import window_hashes
 from chessatlas.files import write_json
 from chessatlas.games.positions import firmly_scored, positions_at
@@ -26,9 +27,8 @@ def error_rate(wrong: NDArray[np.int64], games: NDArray[np.int32]) -> dict[str, 
     """
     if not len(wrong):
         return {"boards": 0, "discrete_mse": None, "low": None, "high": None}
-    total, game = wrong.sum(), np.unique(games, return_inverse=True)[1]
-    excess = np.bincount(game, wrong - wrong.mean())
-    bunching = max(1.0, np.square(excess).sum() / max(total, 1))
+    total = wrong.sum()
+    bunching = max(1.0, variance_of_sum(wrong, games) / max(total, 1))
     low = gammaincinv(total / bunching, 0.025) if total else 0.0
     high = gammaincinv(total / bunching + 1, 0.975)
     return {

@@ -3,14 +3,10 @@
 import numpy as np
 
 from chessatlas.board.position import (
-    NO_SQUARE,
-    PAWN,
-    Position,
     Rows,
+    can_take_en_passant,
     from_row,
-    is_safe,
     lowest,
-    origins,
     piece_at,
     without_lowest,
 )
@@ -41,16 +37,6 @@ def _put_number(text: Text, at: int, number: int) -> int:
 
 
 @kernel
-def _can_take_en_passant(p: Position) -> bool:
-    takers = origins(p, PAWN, p.en_passant) if p.en_passant != NO_SQUARE else 0
-    while takers:
-        if is_safe(p, lowest(takers) | p.en_passant << 6):
-            return True
-        takers = without_lowest(takers)
-    return False
-
-
-@kernel
 def _write_fens(rows: Rows, text: Text) -> int:
     at = 0
     for row in rows:
@@ -72,7 +58,7 @@ def _write_fens(rows: Rows, text: Text) -> int:
             if p.castling >> right & 1:
                 at = _put(text, at, CASTLING[right])
         at = _put(text, at if p.castling else _put(text, at, DASH), SPACE)
-        if _can_take_en_passant(p):
+        if can_take_en_passant(p):
             at = _put(text, _put(text, at, FILE_A + p.en_passant % 8), RANK_1 + p.en_passant // 8)
         else:
             at = _put(text, at, DASH)

@@ -139,17 +139,22 @@ def unblocked(pieces: int, square: int, occupied: int) -> int:
 
 
 @inline_kernel
-def is_attacked(p: Position, square: int, by_black: int) -> bool:
-    attackers = p.black if by_black else p.white
+def attackers(p: Position, square: int, by_black: int) -> int:
+    side = p.black if by_black else p.white
     leapers = (
         PAWN_ORIGINS[0, by_black & 1, square] & p.pawns
         | REACH[KNIGHT, square] & p.knights
         | REACH[KING, square] & p.kings
     )
-    sliders = attackers & (
+    sliders = side & (
         REACH[BISHOP, square] & (p.bishops | p.queens) | REACH[ROOK, square] & (p.rooks | p.queens)
     )
-    return bool(attackers & leapers | unblocked(sliders, square, p.white | p.black))
+    return int(side & leapers | unblocked(sliders, square, p.white | p.black))
+
+
+@inline_kernel
+def is_attacked(p: Position, square: int, by_black: int) -> bool:
+    return attackers(p, square, by_black) != 0
 
 
 @inline_kernel
@@ -227,6 +232,16 @@ def origins(p: Position, piece: int, target: int) -> int:
 def is_safe(p: Position, move: int) -> bool:
     """Whether a move leaves the mover's king out of check."""
     return not in_check(play(p, move), p.black_to_move)
+
+
+@kernel
+def can_take_en_passant(p: Position) -> bool:
+    takers = origins(p, PAWN, p.en_passant) if p.en_passant != NO_SQUARE else 0
+    while takers:
+        if is_safe(p, lowest(takers) | p.en_passant << 6):
+            return True
+        takers = without_lowest(takers)
+    return False
 
 
 @kernel

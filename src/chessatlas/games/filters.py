@@ -46,7 +46,9 @@ class GameFilter:
             is_computer = (scanned.text[names] == COMPUTER).all(-1).any(-1)
             found["engine"] = is_computer | (speed >= len(SPEEDS))
         if self.min_elo:
-            elo = np.minimum(_judge(scanned, _elo, "WhiteElo"), _judge(scanned, _elo, "BlackElo"))
+            elo = np.minimum(
+                _judge(scanned, elo_of, "WhiteElo"), _judge(scanned, elo_of, "BlackElo")
+            )
             found |= {"unknown Elo": elo == 0, "low Elo": (elo > 0) & (elo < self.min_elo)}
         unwanted = [(index, name) for index, name in enumerate(SPEEDS) if name not in self.speeds]
         return found | {name: speed % len(SPEEDS) == index for index, name in unwanted}
@@ -73,7 +75,7 @@ def _occasion(*tags: bytes) -> int:
 
 
 @lru_cache(1 << 16)
-def _elo(tag: bytes) -> int:
+def elo_of(tag: bytes) -> int:
     rating = re.match(r"[^\d-]*(\d[,.'\s]?\d{3}|\d{1,3})(?!\d)", tag.decode())
     return int(re.sub(r"\D", "", rating[1])) if rating else 0
 

@@ -82,10 +82,9 @@ def _candidates(games: Games, wanted: PositionFilter) -> tuple[Indices, Indices,
 def positions_at(games: Games, places: Indices) -> Positions:
     """The positions after these plies, counted through all games."""
     boards = games.boards_at(places)
-    owners = np.searchsorted(games.moves.offsets, places, side="right") - 1
-    plies = places - games.moves.offsets[owners] + 1
+    owners, before = games.moves.locate(places)
     scores = games.scores.values[places]
-    return Positions(boards, owners.astype(np.int32), plies.astype(np.int16), scores)
+    return Positions(boards, owners.astype(np.int32), (before + 1).astype(np.int16), scores)
 
 
 def _describe_scores(

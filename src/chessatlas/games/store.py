@@ -22,7 +22,7 @@ from chessatlas.board.position import (
 )
 from chessatlas.compiled import kernel
 from chessatlas.games.scan import TAGS
-from chessatlas.games.scores import Scores, spell
+from chessatlas.games.scores import NO_SCORE, Scores, spell
 from chessatlas.games.table import Indices, Ragged, Table
 
 STORED_TAGS = TAGS[:8]
@@ -46,6 +46,13 @@ class Games(Table):
     """Where the game starts in its file."""
     ordinals: Indices
     """Its place among the games of that file that passed the tag filters."""
+
+    @classmethod
+    def of_moves(cls, moves: Ragged) -> "Games":
+        """Games from the usual start, of which nothing else is known."""
+        numbers, nothing = np.arange(len(moves)), Ragged.empty(len(moves), np.int64)
+        scores = Ragged(np.full_like(moves.values, NO_SCORE), moves.offsets)
+        return cls(numbers, moves, scores, nothing, nothing, numbers, numbers)
 
     @property
     def plies(self) -> int:

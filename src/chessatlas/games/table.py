@@ -65,6 +65,11 @@ class Ragged:
     def __getitem__(self, rows: Any) -> "Ragged":
         return Ragged.gather(self.values, self.offsets[:-1][rows], self.offsets[1:][rows])
 
+    def locate(self, places: Indices) -> tuple[Indices, Indices]:
+        """The row of each of some values, and how far along that row it is."""
+        rows = np.searchsorted(self.offsets, places, side="right") - 1
+        return rows, places - self.offsets[rows]
+
     def places(self, rows: Indices) -> Indices:
         """Where in `values` these rows are."""
         lengths = self.offsets[rows + 1] - self.offsets[rows]

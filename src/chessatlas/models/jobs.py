@@ -5,14 +5,15 @@ from pathlib import Path
 
 import keras
 
-from chessatlas.files import replacing, write_json
+from chessatlas.files import write_json
 from chessatlas.games.splits import load_split
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.build import decoder_layers, with_sigmoid
 from chessatlas.models.device import choose_device
 from chessatlas.models.layout import Layout
-from chessatlas.models.loop import best_point
+from chessatlas.models.loop import best_point, without_clock
 from chessatlas.models.recipe import Recipe
+from chessatlas.models.saving import save_model
 from chessatlas.models.training import Examples, Task, new_autoencoder, train
 from chessatlas.progress import duration, say
 
@@ -32,6 +33,7 @@ def train_model(
     device: str,
     curve_boards: int,
     data: Path,
+    checkpoints: Path,
     saved: Path,
     metrics: Path,
 ) -> None:
@@ -44,7 +46,16 @@ def train_model(
         f"{label} on the {device.upper()} with the {recipe.name} recipe: "
         f"{recipe.steps:,} steps of {recipe.batch} boards."
     )
-    curve = train(task, examples, validation, recipe, seed=seed, device=device, label=label)
+    curve = train(
+        task,
+        examples,
+        validation,
+        recipe,
+        seed=seed,
+        device=device,
+        label=label,
+        checkpoints=checkpoints,
+    )
     network, best = with_sigmoid(task.layers), best_point(curve)
     save_model(network, saved)
     took = duration(curve[-1]["seconds"])
@@ -53,13 +64,13 @@ def train_model(
         metrics,
         {
             "layout": layout,
+            "quantised": parsed.quantised,
             "weights": network.count_params(),
             "shapes": parsed.shapes[1:],
             "recipe": asdict(recipe),
             "device": device,
             "chosen_step": best["step"],
-            # Without the clock, so that two runs with one seed write the same file.
-            "curve": [{k: v for k, v in point.items() if k != "seconds"} for point in curve],
+            "curve": without_clock(curve),
         },
     )
 
@@ -89,8 +100,3 @@ def train_decoders(
         task, label = Task(network.encoder(layer) + decoder), f"Training {model}'s decoder {depth}"
         train(task, examples, validation, recipe, seed=seed, device=device, label=label, points=2)
         save_model(with_sigmoid(decoder, inner.shapes[-1]), decoders / f"{layer}.keras")
-
-
-def save_model(network: keras.Model, path: Path) -> None:
-    with replacing(path) as scratch:
-        network.save(scratch)

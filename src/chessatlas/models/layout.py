@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from chessatlas.errors import UserError
 
@@ -71,6 +72,11 @@ class Layout:
             ranks, files = layer.kernel or (height, width)
             shapes.append((height - ranks + 1, width - files + 1, layer.features))
         return shapes
+
+    @property
+    def convolutions(self) -> list[Layer]:
+        """The layers before the first dense one."""
+        return list(takewhile(lambda layer: layer.kernel, self.layers))
 
     def up_to(self, depth: int) -> "Layout":
         """The shallower autoencoder whose code is this one's inner layer number `depth`."""

@@ -1,6 +1,5 @@
 """The training loop for every network here: in stages, with a checkpoint after each."""
 
-import hashlib
 import json
 import time
 from collections.abc import Callable, Iterator
@@ -13,8 +12,8 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
+from chessatlas import files
 from chessatlas.errors import UserError
-from chessatlas.files import replacing
 from chessatlas.models.muon import Muon
 from chessatlas.progress import Progress, say
 
@@ -79,8 +78,8 @@ class Sitting:
 
     @property
     def checkpoint(self) -> Path | None:
-        name = hashlib.sha256(f"{self.label} {self.device}".encode()).hexdigest()[:12]
-        return self.checkpoints and self.checkpoints / f"{name}.npz"
+        name = f"{self.label} {self.device}"
+        return self.checkpoints and files.checkpoint(self.checkpoints, name, ".npz")
 
 
 class _RiseAndFall(keras.optimizers.schedules.LearningRateSchedule):  # type: ignore[misc]
@@ -159,7 +158,7 @@ def without_clock(curve: list[Point]) -> list[Point]:
 
 
 def _store(path: Path, state: list[Any], curve: list[Point], best: list[Any]) -> None:
-    with replacing(path) as scratch:
+    with files.replacing(path) as scratch:
         np.savez(scratch, json.dumps(curve), *(variable.numpy() for variable in state), *best)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chessatlas.errors import UserError
 from chessatlas.files import FORMAT, read_json, write_json
-from chessatlas.pipeline.settings import Settings
+from chessatlas.pipeline.settings import GAME_LISTS, Settings
 
 STATE = Path(".chessatlas")
 OUR_NAMES = ("settings.json", "cache", "data", "features", "logs", "metrics", "models", "site")
@@ -38,17 +38,21 @@ def hold_lock(out: Path, first: bool) -> None:
         raise UserError(f"Another run is at work in {out}. Wait for it, or stop it.") from None
 
 
+def _stored(out: Path) -> Settings:
+    stored = read_json(out / "settings.json") if (out / "settings.json").exists() else {}
+    if stored.get("format", FORMAT) > FORMAT:
+        raise UserError(f"{out} was written by a newer chessatlas. Upgrade, or set another out=.")
+    return stored
+
+
 def recall(out: Path, files: dict[str, Settings], typed: Settings) -> Settings:
     """What the user has given so far: `{key: {"value": ..., "from": file or None}}`.
 
     A new value takes the place of the old one. A key that was deleted from its config file is
-    forgotten when that file is given again, except for `games`.
+    forgotten when that file is given again, except for the games.
     """
-    stored = read_json(out / "settings.json") if (out / "settings.json").exists() else {}
-    if stored.get("format", FORMAT) > FORMAT:
-        raise UserError(f"{out} was written by a newer chessatlas. Upgrade, or set another out=.")
-    kept = stored.get("given", {}).items()
-    given = {key: entry for key, entry in kept if entry["from"] not in files or key == "games"}
+    kept = _stored(out).get("given", {}).items()
+    given = {key: entry for key, entry in kept if entry["from"] not in files or key in GAME_LISTS}
     for origin, settings in [*files.items(), (None, typed)]:
         given |= {key: {"value": value, "from": origin} for key, value in settings.items()}
     given.pop("out", None)
@@ -57,3 +61,15 @@ def recall(out: Path, files: dict[str, Settings], typed: Settings) -> Settings:
 
 def remember(out: Path, given: Settings, settings: Settings) -> None:
     write_json(out / "settings.json", {"format": FORMAT, "given": given, "settings": settings})
+
+
+def finished(out: Path, *needed: str, chapter: str = "") -> Settings:
+    """The settings of a run that has made these files."""
+    if not (out / "settings.json").is_file():
+        raise UserError(f"{out} holds no run. Make one with `chessatlas run`, or set --out.")
+    for name in (name for name in needed if not (out / name).exists()):
+        adding = f" chapters={chapter}" * bool(chapter)
+        raise UserError(
+            f"{out} has no {name}. `chessatlas run --config out={out}{adding}` makes it."
+        )
+    return dict(_stored(out)["settings"])

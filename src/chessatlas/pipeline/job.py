@@ -1,14 +1,19 @@
 """Runs one job: calls a plain function with the rule's inputs, outputs and parameters."""
 
 import errno
+import hashlib
 import importlib
 import inspect
+import json
 import logging
 import os
 import resource
+import shutil
 import sys
 import time
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -19,9 +24,17 @@ from chessatlas.files import write_json
 from chessatlas.pipeline.folder import STATE, hold_lock
 from chessatlas.progress import LOG, say
 
+CHECKPOINTS = Path("cache/checkpoints")
+
 
 def run_job(
-    rule: str, wildcards: dict[str, str], values: dict[str, Any], log: Path, threads: int, gpus: int
+    rule: str,
+    wildcards: dict[str, str],
+    values: dict[str, Any],
+    inputs: list[Path],
+    log: Path,
+    threads: int,
+    gpus: int,
 ) -> None:
     """`values["task"]` names the function. It is given the values that it has parameters for."""
     started = time.monotonic()
@@ -31,7 +44,11 @@ def run_job(
     if not gpus:
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
     try:
-        _call(values["task"][0], wildcards | values)
+        with _checkpoints(log, wildcards | values, inputs) as checkpoints:
+            _call(
+                values["task"][0],
+                wildcards | values | {"checkpoints": checkpoints, "threads": threads},
+            )
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
@@ -49,6 +66,19 @@ def run_job(
         "peak_mb": peak / (2**20 if sys.platform == "darwin" else 2**10),
     }
     write_json(log.with_suffix(".json"), {"rule": rule, "wildcards": wildcards} | usage)
+
+
+@contextmanager
+def _checkpoints(log: Path, values: dict[str, Any], inputs: list[Path]) -> Iterator[Path]:
+    """A folder that outlives a stopped job, as long as its code, settings and inputs stay."""
+    own = CHECKPOINTS / log.parent.name / log.stem
+    stamps = [path.stat().st_mtime_ns for path in inputs]
+    digest = hashlib.sha256(json.dumps([values, stamps], sort_keys=True, default=str).encode())
+    current = own / digest.hexdigest()[:16]
+    for outdated in set(own.glob("*")) - {current}:
+        shutil.rmtree(outdated)
+    yield current
+    shutil.rmtree(own, ignore_errors=True)
 
 
 def _log_to(log: Path) -> None:

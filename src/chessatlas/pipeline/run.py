@@ -39,8 +39,14 @@ class Run:
         self.settings = settings.resolve({key: e["value"] for key, e in self._given.items()})
         self.settings["out"] = str(self.out)
         games = inputs.find_files(self.settings["games"] or [str(SAMPLE)])
+        wanted = (
+            self.settings["strength_games"] if "strength" in self.settings["chapters"] else None
+        )
+        strength_games = inputs.find_files(wanted or [])
         folder.claim(self.out)
         self.files = inputs.identify(games, self.out / folder.STATE / "digests.json")
+        memo = self.out / folder.STATE / "strength-digests.json"
+        self.strength_files = inputs.identify(strength_games, memo) or self.files
         device = self.settings["device"]
         self.gpus = int(device == "gpu" or (device == "auto" and has_nvidia_card()))
         """How many GPUs a training job claims."""

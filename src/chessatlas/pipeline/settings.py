@@ -14,11 +14,14 @@ import yaml
 from chessatlas.board.planes import from_fens
 from chessatlas.errors import UserError
 from chessatlas.models.layout import Layout
-from chessatlas.project import PROJECT
+from chessatlas.project import PROJECT, SAMPLE
 
 Settings = dict[str, Any]
 
-TEXTS = ("games", "out", "engine", "concepts")
+GAME_LISTS = ("games", "strength_games")
+FILES = ("concepts", "styles")
+TEXTS = ("out", "engine", *GAME_LISTS, *FILES)
+TAKEN_NAMES = ("completer", "play", "policy", "strength")
 WORD_LISTS = ("preset", "chapters", "speeds")
 
 
@@ -58,7 +61,9 @@ def read_command_line(arguments: Sequence[str]) -> Settings:
         if argument.startswith("-"):
             inside = argument in ("--config", "-C")
         elif inside and key in TEXTS:
-            is_list = key == "games" and re.fullmatch(r"\[.*\]", text) and not os.path.exists(text)
+            is_list = (
+                key in GAME_LISTS and re.fullmatch(r"\[.*\]", text) and not os.path.exists(text)
+            )
             given[key] = _parse(text, key) if is_list else text or None
         elif inside:
             given[key] = _parse(text, f"The value of {key}")
@@ -67,18 +72,21 @@ def read_command_line(arguments: Sequence[str]) -> Settings:
 
 def anchor_paths(given: Settings) -> Settings:
     """Makes the user's paths absolute, since jobs run in the output folder."""
-    given, games, engine = dict(given), given.get("games"), given.get("engine")
-    if isinstance(games, str):
-        games = [games] if os.path.exists(games) else games.split(",")
-    if games == ["sample"] and not os.path.exists("sample"):
-        given["games"] = None
-    elif isinstance(games, list):
-        given["games"] = [os.path.abspath(os.path.expanduser(str(g).strip())) for g in games]
+    given, engine = dict(given), given.get("engine")
+    for key in GAME_LISTS:
+        if isinstance(games := given.get(key), str):
+            games = [games] if os.path.exists(games) else games.split(",")
+        if games == ["sample"] and not os.path.exists("sample"):
+            given[key] = None if key == "games" else [str(SAMPLE)]
+        elif isinstance(games, list):
+            given[key] = [_absolute(str(place).strip()) for place in games]
     if isinstance(engine, str) and (os.sep in engine or os.path.isfile(engine)):
-        given["engine"] = os.path.abspath(os.path.expanduser(engine))
-    if isinstance(concepts := given.get("concepts"), str):
-        given["concepts"] = os.path.abspath(os.path.expanduser(concepts))
-    return given
+        given["engine"] = _absolute(engine)
+    return given | {key: _absolute(given[key]) for key in FILES if isinstance(given.get(key), str)}
+
+
+def _absolute(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
 
 
 def merge(base: Settings, changes: Settings) -> Settings:
@@ -106,7 +114,7 @@ def resolve(given: Settings) -> Settings:
         settings[group] = {
             name: value for name, value in settings[group].items() if value is not None
         }
-    _check_meaning(settings, given.get("next_board", {}).get("models", []))
+    _check_meaning(settings, given)
     return settings
 
 
@@ -131,18 +139,23 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean `{near}`?" for near in difflib.get_close_matches(word, known, 1))
 
 
-def _check_meaning(settings: Settings, named_models: list[str]) -> None:
+def _check_meaning(settings: Settings, given: Settings) -> None:
+    trained = autoencoders(settings)
     if not settings["models"]:
         raise UserError("Bad value for `models`: there must be at least one.")
-    for name in set(named_models) - set(settings["models"]):
-        raise UserError(f"Bad value for `next_board.models`: there is no model {name}.")
-    if settings["concepts"] and not os.path.isfile(settings["concepts"]):
-        raise UserError(f"Bad value for `concepts`: there is no file {settings['concepts']}.")
-    if "completer" in settings["models"]:
-        raise UserError("Bad value for `models`: the name completer is taken.")
+    for group in ("next_board", "strength"):
+        for name in set(given.get(group, {}).get("models", [])) - set(trained):
+            raise UserError(f"Bad value for `{group}.models`: there is no autoencoder {name}.")
+    if "play" in settings["chapters"] and (name := settings["play"]["encoder"]) not in trained:
+        raise UserError(f"Bad value for `play.encoder`: there is no autoencoder {name}.")
+    for key in FILES:
+        if settings[key] and not os.path.isfile(settings[key]):
+            raise UserError(f"Bad value for `{key}`: there is no file {settings[key]}.")
+    for name in set(TAKEN_NAMES) & set(settings["models"]):
+        raise UserError(f"Bad value for `models`: the name {name} is taken.")
     sweeps = settings["sweeps"]
     layers = sweeps["layout"].rpartition("|")[0]
-    layouts = [(f"models.{name}.layout", m["layout"]) for name, m in settings["models"].items()]
+    layouts = [(f"models.{name}.layout", m["layout"]) for name, m in trained.items()]
     layouts += [(f"sweeps.{key}", sweeps[key]) for key in ("layout", "code_layout")]
     layouts += [("sweeps.layouts", layout) for layout in sweeps["layouts"]]
     layouts += [("sweeps.activations", f"{layers}|{pair}") for pair in sweeps["activations"]]
@@ -160,6 +173,11 @@ def _blaming(key: str) -> Iterator[None]:
         yield
     except UserError as error:
         raise UserError(f"Bad value for `{key}`: {error}") from None
+
+
+def autoencoders(settings: Settings) -> Settings:
+    """The models that the run trains itself."""
+    return {name: model for name, model in settings["models"].items() if "layout" in model}
 
 
 def recipe_of(settings: Settings, model: str | None = None, **changes: Any) -> Settings:

@@ -24,8 +24,9 @@ from chessatlas.board.planes import PIECES, Boards, Floats, material, to_placeme
 from chessatlas.files import read_json, write_json
 from chessatlas.games.splits import load_split
 from chessatlas.models.device import choose_device
-from chessatlas.models.jobs import load_examples, save_model
+from chessatlas.models.jobs import load_examples
 from chessatlas.models.recipe import Recipe
+from chessatlas.models.saving import save_model
 from chessatlas.models.training import Task, train
 
 IS_PAWN = np.array([piece in "Pp" for piece in PIECES])

@@ -10,6 +10,7 @@ from typing import Any
 import keras
 import numpy as np
 
+from chessatlas.analysis.intervals import mean_with_margin
 from chessatlas.analysis.records import position_record
 from chessatlas.board.planes import to_planes
 from chessatlas.files import write_json
@@ -52,13 +53,6 @@ def _tasks(saved: Path, layout: Layout, recipe: Recipe, seed: int) -> Iterator[t
     ]
     yield "dense between codes", Task(encoder + bridge + decoder, (encoder + bridge, encoder))
     yield "from scratch", new_autoencoder(layout, recipe, seed)
-
-
-def mean_with_margin(values: Any, games: Any) -> dict[str, float]:
-    """The mean, and the half-width of its 95% interval, with each game as one unit."""
-    excess = np.bincount(np.unique(games, return_inverse=True)[1], values - values.mean())
-    margin = 1.96 * np.sqrt(np.square(excess).sum()) / len(values)
-    return {"mean": float(values.mean()), "margin": float(margin)}
 
 
 def write_next_board(

@@ -1,0 +1,1 @@
+"""The `play` chapter: AlphaGo's pipeline for chess, and a convolutional DeepChess."""

@@ -1,0 +1,60 @@
+"""Fitting the rollout policy's weights to the moves of masters."""
+
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from chessatlas.files import replacing, write_json
+from chessatlas.games.sampling import some_plies
+from chessatlas.games.store import Games
+from chessatlas.games.table import Indices
+from chessatlas.models.loop import Budget, Lesson, Sitting, fit
+from chessatlas.studies.play.encoding import Turns
+from chessatlas.studies.play.masters import Masters
+from chessatlas.studies.play.networks import predict
+from chessatlas.studies.play.rollout import TRAITS, WEIGHTS, Traits, traits_of
+from chessatlas.studies.play.supervised import Likelihood, judged, scored
+
+BATCH, RATE = 256, 0.2
+WIDTH = 80  # Positions with more moves are too rare to matter to the fit.
+
+
+class Softmax(keras.Layer):  # type: ignore[misc]
+    def build(self, _: Any) -> None:
+        self.table = self.add_weight((WEIGHTS,), "zeros")
+
+    def call(self, traits: Any) -> Any:
+        table = 1.0 * self.table  # Or TensorFlow would hand the optimiser a sparse gradient.
+        logits = ops.sum(ops.take(table, ops.cast(traits, "int32"), axis=0), -1)
+        return ops.log_softmax(ops.where(traits[..., 0] > 0, logits, -1e9))
+
+
+def _traits_at(games: Games, places: Indices, width: int | None = None) -> Traits:
+    rows = games.positions_before(places)
+    return traits_of(rows, Turns.of(rows, games.moves.values[places]).choices[:, :width].copy())
+
+
+def write_rollout_policy(
+    rollout_steps: int, test_turns: int, seed: int, data: Path, rollout: Path, metrics: Path
+) -> None:
+    masters, traits = Masters.load(data), keras.Input((None, TRAITS), dtype="int16")
+    chooser = keras.Model([traits], Softmax()(traits))
+    games, held_out, test = map(masters.of, ("train", "validation", "test"))
+    validation = _traits_at(held_out, some_plies(held_out, 2000))
+    lesson = Lesson(
+        Likelihood(chooser),
+        chooser,
+        games.plies,
+        lambda: judged(predict(chooser, validation)),
+        "{matched:.1%} matched",
+        lambda _, places: (_traits_at(games, places.astype(np.int64), WIDTH),),
+    )
+    budget, sitting = Budget(rollout_steps, BATCH, RATE), Sitting("Rollout policy", "cpu", None)
+    fit(lesson, budget, sitting, np.random.default_rng(seed), 1 + rollout_steps // 500)
+    with replacing(rollout) as scratch:
+        np.save(scratch, chooser.get_weights()[0])
+    places = some_plies(test, test_turns // 2)
+    write_json(metrics, scored(predict(chooser, _traits_at(test, places)), test, places))

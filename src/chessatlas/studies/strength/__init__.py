@@ -1,0 +1,1 @@
+"""The `strength` chapter: a player's rating and style, from their games."""

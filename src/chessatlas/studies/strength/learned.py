@@ -1,0 +1,37 @@
+"""Our models' mean activations on each player's positions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chessatlas.board.planes import swap_colours
+from chessatlas.games.sampling import plies_of_each
+from chessatlas.models.network import Network, batches
+from chessatlas.studies.strength.features import Array, Portraits
+from chessatlas.studies.strength.roster import Roster
+
+POSITIONS_PER_GAME = 6
+LEARNED, UNTRAINED = "learned features", "untrained networks"
+
+
+def mean_activations(networks: Sequence[Network], roster: Roster) -> Array:
+    """Of each network's last layer, over its windows, with the player as White."""
+    seats = np.flatnonzero(roster.seats >= 0)
+    games, players = roster.games[seats // 2], roster.seats.ravel()[seats]
+    places = plies_of_each(games, POSITIONS_PER_GAME)
+    boards, seat = games.boards_at(places), games.moves.locate(places)[0]
+    is_black = seats[seat] % 2 == 1
+    boards[is_black] = swap_colours(boards[is_black])
+    columns = [np.empty((len(roster.names), 0))]
+    for network in networks:
+        layer = network.layers[-1]
+        sums = np.zeros((len(roster.names), network.encode(boards[:1], layer).shape[-1]))
+        for rows in batches(len(boards)):
+            np.add.at(sums, players[seat[rows]], network.encode(boards[rows], layer).mean((1, 2)))
+        columns.append(sums / np.bincount(players[seat])[:, None])
+    return np.hstack(columns)
+
+
+def feature_table(portraits: Portraits, networks: Sequence[Network]) -> Array:
+    """All families side by side."""
+    return np.hstack([*portraits.families.values(), mean_activations(networks, portraits.roster)])

@@ -1,0 +1,82 @@
+"""Reads the chapter's games, and writes every player's features."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from chessatlas.errors import UserError
+from chessatlas.files import replacing, write_json
+from chessatlas.models.autoencoder import Autoencoder
+from chessatlas.models.recipe import Recipe
+from chessatlas.progress import say
+from chessatlas.studies.stacking.command import FEWEST_GROUPS
+from chessatlas.studies.strength.features import Array, Portraits, Vocabulary
+from chessatlas.studies.strength.learned import LEARNED, UNTRAINED, feature_table, mean_activations
+from chessatlas.studies.strength.patterns import telling_patterns
+from chessatlas.studies.strength.plies import Plies
+from chessatlas.studies.strength.roster import FEWEST_GAMES, Roster
+from chessatlas.studies.strength.scales import measure_scales
+
+
+def _chosen(files: list[Path], most_players: int, seed: int) -> Roster:
+    everyone = Roster.read(files)
+    regulars = everyone.counts >= FEWEST_GAMES
+    rated = np.flatnonzero(regulars & np.isfinite(everyone.ratings))
+    if len(rated) < FEWEST_GROUPS:
+        raise UserError(
+            f"The strength chapter needs {FEWEST_GROUPS} players with Elo tags and {FEWEST_GAMES} "
+            f"games each. Of {len(everyone.names):,} players, {regulars.sum():,} have the games and "
+            f"{len(rated):,} of those have the tags. Set strength_games to other games."
+        )
+    return everyone.only(np.sort(np.random.default_rng(seed).permutation(rated)[:most_players]))
+
+
+def write_portraits(
+    files: list[Path],
+    saved: list[Path],
+    untrained: list[tuple[str, Recipe]],
+    most_players: int,
+    seed: int,
+    portraits: Path,
+    reader: Path,
+    metrics: Path,
+) -> None:
+    """`reader` gets all that it takes to describe further players in the same way."""
+    roster = _chosen(files, most_players, seed)
+    say(f"Describing {len(roster.names):,} players by {len(roster.games):,} games.")
+    networks, plies = [Autoencoder.load(path) for path in saved], Plies.of(roster.games)
+    whole = Portraits(roster, vocabulary := Vocabulary.of(roster, plies), plies)
+    families = whole.families | {LEARNED: mean_activations(networks, roster)}
+    controls = [Autoencoder.untrained(layout, recipe, seed) for layout, recipe in untrained]
+    arrays: dict[str, Any] = {
+        "names": roster.names,
+        "ratings": roster.ratings,
+        "features": np.hstack(list(families.values())),
+        "families": np.repeat(list(families), [columns.shape[1] for columns in families.values()]),
+        UNTRAINED: mean_activations(controls, roster),
+        "scales": measure_scales(whole),
+    }
+
+    def part(seats: Any) -> tuple[Array, Array]:
+        portraits = Portraits(roster.seated(seats), vocabulary)
+        return feature_table(portraits, networks), measure_scales(portraits)
+
+    turns = roster.turns()
+    arrays["fewest_games"], _ = part(turns < FEWEST_GAMES)
+    arrays["one_half"], arrays["one_half_scales"] = part(turns % 2 == 0)
+    arrays["other_half_scales"] = measure_scales(
+        Portraits(roster.seated(turns % 2 == 1), vocabulary)
+    )
+    with replacing(portraits) as scratch:
+        np.savez(scratch, **arrays)
+    with replacing(reader / "vocabulary.npz") as scratch:
+        np.savez_compressed(scratch, **vars(vocabulary))
+    for number, path in enumerate(saved):
+        shutil.copyfile(path, reader / f"{number:02}.keras")
+    sizes = {"players": len(roster.names), "games": len(roster.games)}
+    patterns = telling_patterns(vocabulary.patterns, families["move patterns"], roster.ratings)
+    write_json(
+        metrics, sizes | {"usual_games": int(np.median(roster.counts)), "patterns": patterns}
+    )

@@ -1,0 +1,64 @@
+# The `strength` chapter: ratings and styles, by evolved stacking ensembles.
+
+STRENGTH = SETTINGS["strength"]
+STRENGTH_MODELS = [model for model in STRENGTH["models"] if model in MODELS]
+PORTRAITS = "data/strength/portraits.npz"
+if "strength" in SETTINGS["chapters"]:
+    RESULTS += expand("metrics/strength-{part}.json", part=["portraits", "rating", "style"])
+
+
+rule portraits:
+    input:
+        saved=expand(SAVED, model=STRENGTH_MODELS),
+    output:
+        portraits=PORTRAITS,
+        reader=directory("models/strength/reader"),
+        metrics="metrics/strength-portraits.json",
+    log:
+        "logs/portraits/all.log",
+    params:
+        **RUN.pick("seed"),
+        task=task("studies.strength.portraits:write_portraits"),
+        # As in `split`, a file counts by its content and not by its place.
+        files=lambda wildcards, output: list(map(str, RUN.strength_files.values())),
+        contents=list(RUN.strength_files),
+        untrained=[(MODELS[m]["layout"], recipe_of(SETTINGS, m)) for m in STRENGTH_MODELS],
+        most_players=STRENGTH["most_players"],
+    script:
+        CALL
+
+
+rule rating:
+    input:
+        portraits=PORTRAITS,
+    output:
+        ensemble="models/strength/rating.npz",
+        metrics="metrics/strength-rating.json",
+    log:
+        "logs/rating/all.log",
+    threads: 16
+    params:
+        **RUN.pick("seed"),
+        task=task("studies.strength.rating:write_rating"),
+        search=STRENGTH["search"],
+        folds=STRENGTH["folds"],
+    script:
+        CALL
+
+
+rule style:
+    input:
+        portraits=PORTRAITS,
+    output:
+        folder=directory("models/strength/style"),
+        metrics="metrics/strength-style.json",
+    log:
+        "logs/style/all.log",
+    threads: 16
+    params:
+        **RUN.pick("seed", "styles"),
+        task=task("studies.strength.style:write_style", *filter(None, [SETTINGS["styles"]])),
+        search=STRENGTH["search"] | STRENGTH["style_search"],
+        folds=STRENGTH["folds"],
+    script:
+        CALL
