@@ -34,5 +34,5 @@ markdown_extensions:
 extra:
   generator: false
   polyfills: [assets/vendor/iframe-worker.js] # Or the offline plugin would fetch it from a CDN.
-extra_css: [assets/atlas.css, assets/squares.css]
+extra_css: [assets/atlas.css, assets/explore.css, assets/squares.css]
 extra_javascript: [assets/gallery.js]

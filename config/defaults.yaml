@@ -59,6 +59,7 @@ thesis:
 
 # A model has a layout in the thesis's notation. It may have its own `recipe`, and its own values
 # for `fast` and `thesis`. Yours are added to these; `large: null` removes one.
+# A model of your own has a `file`, `layers` and perhaps an `encoder`: see docs/models.md.
 models:
   large:
     layout: 3x3-60|3x3-140|2x2-225|relu_sigmoid
@@ -81,6 +82,7 @@ excerpts: 8 # Per feature.
 decoder_steps: 300 # For the decoder of each inner layer.
 boards_per_score_bin: 1000
 completion_boards: 500 # Test boards whose pieces are hidden and restored.
+map: {model: motif, boards: 2000} # Test boards, laid out by that model's code.
 
 # What features mean
 concepts: null # A Python file with concepts of your own: see docs/meaning.md.
@@ -147,8 +149,8 @@ play:
     rounds: 10 # Each plays just enough games for its steps.
     steps: 40
     batch: 256
-    rate: 0.003
-    trace: 0.8 # How far ahead a move is credited. 1 credits each with the game's outcome.
+    rate: 0.001
+    trace: 0.95 # How far ahead a move is credited. 1 credits each with the game's outcome.
   value: {width: 32, master_positions: 8, self_play_positions: 16} # Positions per game.
   deepchess_steps: 300
   test_turns: 20000 # Positions of test games behind each figure.

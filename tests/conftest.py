@@ -1,8 +1,13 @@
+import functools
+import http.server
 import re
+import threading
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from helpers import chessatlas, sample_games
+from helpers import CHROMIUM, HAS_CAIRO, chessatlas, sample_games
+from networks import ENCODER, save_onnx
 
 HOSTILE = '<b>Bold</b> | {{ 7*7 }} [x](y) \\"*É*\\" <script>oops()</script>'
 
@@ -20,20 +25,78 @@ def smoke(tmp_path_factory):
     (folder / "=Round #3 <é> {x}.pgn").write_text(text + '[WhiteElo "1"]\n\n1. e4 *\n')
     (folder / "my.yaml").write_text(
         "models:\n  mine: {layout: 3x2-5|12|_relu_relu, recipe: thesis}\n  compact: null\n"
+        "  theirs: {file: their net.onnx, layers: [/stem/Relu, sum], encoder: 'my.py:encode'}\n"
+        "strength_games: sample\n"
         "structures:\n  '<i>Mine</i> | *x*': 8/pp6/8/8/8/8/PP6/4K3 w - - 0 1\n"
     )
+    save_onnx(folder / "their net.onnx")
+    (folder / "my.py").write_text(ENCODER)
+    chapters = "chapters=sweeps,strength,play" + ",print" * HAS_CAIRO
     (folder / "mine.py").write_text(
         "from chess import popcount, square\n\n"
         "def crowded_board(board):\n    'Thirty <men> | or *more*.'\n"
         "    return popcount(board.occupied) >= 30\n"
     )
     result = chessatlas(
-        *("run", "--configfile", "my.yaml", "--config", "games==Round #3 <é> {x}.pgn"),
-        *("--config", "preset=smoke", "out=2024.10", "chapters=sweeps", "concepts=mine.py"),
+        *(
+            "run",
+            "all",
+            "zip",
+            "--configfile",
+            "my.yaml",
+            "--config",
+            "games==Round #3 <é> {x}.pgn",
+        ),
+        *("--config", "preset=smoke", "out=2024.10", chapters, "concepts=mine.py"),
         cwd=folder,
     )
     assert result.returncode == 0, result.stderr
     return folder / "2024.10"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="session")
+def served(smoke):
+    """The site under a sub-path of a web server."""
+
+    class Quiet(http.server.SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    handler = functools.partial(Quiet, directory=smoke)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
+
+
+@pytest.fixture(params=["file", "server"])
+def base(request, smoke):
+    return (
+        request.getfixturevalue("served")
+        if request.param == "server"
+        else (smoke / "site").as_uri() + "/"
+    )
+
+
+@pytest.fixture
+def page(browser, base):
+    """Fails its test on any console error, failed request, or request that leaves the site."""
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("response", lambda response: response.status < 400 or faults.append(response.url))
+    page.on("request", lambda sent: sent.url.startswith((base, "data:")) or faults.append(sent.url))
+    yield page
+    page.close()
+    assert faults == []
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,3 +1,4 @@
+import ctypes.util
 import lzma
 import os
 import random
@@ -19,6 +20,7 @@ from chessatlas.games.filters import GameFilter
 from chessatlas.games.reader import read_games
 from chessatlas.games.speed import SPEEDS
 from chessatlas.games.store import Games
+from chessatlas.games.table import Ragged, offsets_of
 from chessatlas.games.tally import Tally
 from chessatlas.models.recipe import Recipe
 from chessatlas.pipeline.settings import recipe_of, resolve
@@ -31,6 +33,8 @@ ANY_GAME = GameFilter(0, SPEEDS, bots=True)
 
 STOCKFISH = find_engine(None)
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+HAS_CAIRO = bool(ctypes.util.find_library("cairo"))
+needs_cairo = pytest.mark.skipif(not HAS_CAIRO, reason="libcairo is not installed")
 needs_stockfish = pytest.mark.skipif(not STOCKFISH, reason="Stockfish is not installed")
 
 
@@ -79,10 +83,12 @@ def history(board):
     return fens
 
 
-def chessatlas(*arguments, cwd=None, **environment):
+def chessatlas(*arguments, cwd=None, given=None, **environment):
     command = [sys.executable, "-m", "chessatlas", *map(str, arguments)]
     env = os.environ | environment
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, check=False)
+    return subprocess.run(
+        command, input=given, cwd=cwd, env=env, capture_output=True, text=True, check=False
+    )
 
 
 def error_line(result):
@@ -93,3 +99,13 @@ def error_line(result):
     errors = [line for line in result.stderr.splitlines() if line.startswith("Error")]
     assert errors == result.stderr.splitlines()[-1:]
     return errors[0]
+
+
+def games_of(boards):
+    """Stored games, from python-chess's."""
+    moves = [
+        m.from_square | m.to_square << 6 | (m.promotion or 0) << 12
+        for b in boards
+        for m in b.move_stack
+    ]
+    return Games.of_moves(Ragged(np.int16(moves), offsets_of([len(b.move_stack) for b in boards])))

@@ -20,10 +20,12 @@ from chessatlas.board.planes import PIECES, from_fens, material, to_placement, t
 from chessatlas.games.splits import Positions
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.build import with_sigmoid
+from chessatlas.models.field import Field
 from chessatlas.models.layout import Layout
 from chessatlas.models.training import new_autoencoder
 from helpers import recipe, sample_boards
 
+THREE_BY_THREE = Field.sliding((3, 3))
 CHAIN = "4k3/8/8/8/3P4/2P5/1P6/4K3"  # White pawns on b2, c3 and d4.
 
 
@@ -65,14 +67,14 @@ def test_the_top_excerpt_is_the_whole_chain_and_is_shown_once(network):
     boards = from_fens([chess.STARTING_FEN] * 700 + [CHAIN] * 700)
     top = top_excerpts(network, "encoder1", boards, k=3)
     assert top.activations[0].tolist() == [3, 2, 2]
-    assert (top.boards[0, 0], top.ranks[0, 0], top.files[0, 0]) == (700, 1, 1)
+    assert (top.boards[0, 0], top.rows[0, 0], top.columns[0, 0]) == (700, 1, 1)
 
 
 @pytest.mark.parametrize("layer", ["encoder1", "encoder2"])
 def test_excerpts_equal_a_plain_search_of_every_window(layer):
     layers = new_autoencoder(Layout.parse("3x2-5|2x3-4|linear_linear"), recipe("fast"), 0).layers
     network, boards = Autoencoder(with_sigmoid(layers)), sample_boards()[:1200]
-    (height, width), activations = network.window(layer), network.encode(boards, layer)
+    (height, width), activations = network.window(layer).size, network.encode(boards, layer)
 
     def content(board, rank, file):
         return boards[board].reshape(8, 8)[rank : rank + height, file : file + width].tobytes()
@@ -81,20 +83,22 @@ def test_excerpts_equal_a_plain_search_of_every_window(layer):
     top = top_excerpts(network, layer, boards, k=7)
     expected = np.sort(list(distinct.values()), axis=0)[::-1][:7].T
     np.testing.assert_allclose(top.activations, expected, atol=1e-5)
-    places = zip(top.boards[2], top.ranks[2], top.files[2], strict=True)
+    places = zip(top.boards[2], top.rows[2], top.columns[2], strict=True)
     np.testing.assert_allclose([distinct[content(*p)][2] for p in places], expected[2], atol=1e-5)
 
 
 def test_activation_maps(network):
     activations = network.encode(from_fens([CHAIN]), "encoder1")
-    maps = spread(activations, (3, 3))[0, 0]
+    maps = spread(activations, THREE_BY_THREE)[0, 0]
     # Windows from a1, b2, c3 and d4 hold 2, 3, 2 and 1 pawns.
     assert maps[0, 0] == pytest.approx(2 / 9)
     assert maps[1, 1] == pytest.approx((2 + 3) / 9 * 4 ** (-2 / 3))
     assert maps[2, 2] == pytest.approx((2 + 3 + 2) / 9 * 9 ** (-2 / 3))
     assert not maps[6:].any()
-    assert spread(activations, (3, 3), exponent=0)[0, 0].sum() == pytest.approx(8)
-    assert np.ptp(spread(np.ones((1, 6, 6, 1)), (3, 3), exponent=1)) == pytest.approx(0, abs=1e-7)
+    assert spread(activations, THREE_BY_THREE, exponent=0)[0, 0].sum() == pytest.approx(8)
+    assert np.ptp(spread(np.ones((1, 6, 6, 1)), THREE_BY_THREE, exponent=1)) == pytest.approx(
+        0, abs=1e-7
+    )
 
 
 def test_deconvolution(network):
@@ -111,7 +115,7 @@ def test_deconvolution(network):
 def test_statistics_count_every_window_and_pick_examples_by_band(network):
     boards = from_fens([CHAIN])
     positions = Positions(boards, np.zeros(1), np.ones(1), np.zeros(1))
-    pawns, _ = feature_statistics(network.encode(boards, "encoder1"), positions)
+    pawns, _ = feature_statistics(network.encode(boards, "encoder1"), positions, THREE_BY_THREE)
     assert (pawns["low"], pawns["high"]) == (0, 3)
     assert [count for count in pawns["histogram"] if count] == [32, 1, 2, 1]
     assert [(e["activation"], e["rank"], e["file"]) for e in pawns["typical"]] == [

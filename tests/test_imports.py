@@ -9,7 +9,10 @@ ORDER = ["board", "games", "models", "analysis", "studies"]
 
 def reached(package):
     """The source files that a package's modules import, directly or not."""
-    modules = [f"{package}.{path.stem}" for path in (PACKAGE / package).glob("*.py")]
+    modules = [
+        ".".join(p.relative_to(PACKAGE).with_suffix("").parts)
+        for p in (PACKAGE / package).rglob("*.py")
+    ]
     return set().union(*map(sources, modules))
 
 

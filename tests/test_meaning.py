@@ -16,6 +16,7 @@ from chessatlas.board.planes import PIECES, to_planes
 from chessatlas.board.position import to_boards
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.build import with_sigmoid
+from chessatlas.models.field import Field
 from chessatlas.models.layout import Layout
 from chessatlas.models.training import new_autoencoder
 from chessatlas.project import SAMPLE
@@ -56,7 +57,7 @@ class Counter:
 
 
 def described(table, network):
-    reader = LayerReader(table, (network.size,) * 2)
+    reader = LayerReader(table, Field.sliding((network.size,) * 2))
     reading = reader.read(network, "any")
     return [reader.describe(reading, feature, NAMES) for feature in range(len(network.rules))]
 

@@ -35,7 +35,7 @@ def test_the_thesis_example_with_a_dense_layer():
     network, boards = Autoencoder(model), sample_boards()[:3]
     shapes = [network.encode(boards, layer).shape[1:] for layer in network.layers]
     assert shapes == [(6, 6, 60), (5, 5, 90), (4, 4, 120), (3, 3, 225), (1, 1, 250)]
-    assert [network.window(layer)[0] for layer in network.layers] == [3, 4, 5, 6, 8]
+    assert [network.window(layer).size[0] for layer in network.layers] == [3, 4, 5, 6, 8]
     assert model.get_layer("decoder5").units == 2025
     activations = [
         model.get_layer(name).activation.__name__ for name in ("encoder4", "encoder5", "decoder5")

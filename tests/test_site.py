@@ -1,23 +1,19 @@
 """The built site, as files and in a real browser."""
 
 import csv
-import functools
-import http.server
 import io
 import re
-import threading
 from urllib.parse import unquote, urlsplit
 
 import chess
 import numpy as np
-import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from chessatlas.files import read_json, to_csv
 from chessatlas.report import boards
 from chessatlas.report.text import percent
-from helpers import CHROMIUM
+from helpers import needs_cairo
 
 FEATURE = "models/small/encoder1/3.html"
 PAGES = [
@@ -26,53 +22,10 @@ PAGES = [
     *("meaning.html", "probes.html", "glossary.html", "piece-homes.html"),
     *("concepts/castled-short.html", "models/motif/encoder1/0.html"),
     *("deconvolution.html", "completion.html", "models/large/weights.html"),
+    *("explorer.html", "map.html", "strength.html", "play.html", "playing-or-copying.html"),
+    *("models/theirs/layer-1.html", "models/theirs/layer-1/0.html", "models/policy/entry/0.html"),
     *("models/large/encoder3.html", "models/mine/encoder2/0.html", FEATURE),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture(scope="module")
-def served(smoke):
-    """The site under a sub-path of a web server."""
-
-    class Quiet(http.server.SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    handler = functools.partial(Quiet, directory=smoke)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/site/"
-        server.shutdown()
-
-
-@pytest.fixture(params=["file", "server"])
-def base(request, smoke):
-    return (
-        request.getfixturevalue("served")
-        if request.param == "server"
-        else (smoke / "site").as_uri() + "/"
-    )
-
-
-@pytest.fixture
-def page(browser, base):
-    """Fails its test on any console error, failed request, or request that leaves the site."""
-    page, faults = browser.new_page(), []
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("response", lambda response: response.status < 400 or faults.append(response.url))
-    page.on("request", lambda sent: sent.url.startswith((base, "data:")) or faults.append(sent.url))
-    yield page
-    page.close()
-    assert faults == []
 
 
 def test_no_link_or_image_is_broken_or_outside(smoke):
@@ -180,11 +133,10 @@ def test_a_share_short_of_everything_never_reads_as_all():
     assert list(map(percent, shares)) == ["100%", "99.9996%", "99.96%", "98.6%", "0.04%", "0%"]
 
 
+@needs_cairo
 def test_a_downloaded_board_marks_its_wrong_square_in_red():
-    try:
-        import cairosvg
-    except OSError:
-        pytest.skip("libcairo is not installed")
+    import cairosvg
+
     svg = boards.whole_svg("8/8/8/8/8/8/8/8", wrong=[chess.B7])
     pixels = np.array(Image.open(io.BytesIO(cairosvg.svg2png(svg.encode(), output_width=80))), int)
     redness = (pixels[..., 0] - pixels[..., 1])[5::10, 5::10]

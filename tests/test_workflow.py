@@ -120,7 +120,7 @@ def test_a_second_run_keeps_the_settings_and_redoes_only_what_changed(smoke):
     os.utime(next(smoke.parent.glob("*.pgn")))
     assert planned_rules(smoke) == {}
     assert planned_rules(smoke, "decoder_steps=9") == {
-        "train_decoders": "4",
+        "train_decoders": "3",
         "deconvolution": "4",
         "site": "1",
         "all": "1",

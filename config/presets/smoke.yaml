@@ -14,6 +14,7 @@ completion_boards: 50
 concept_boards: 1000
 climbing_rounds: 3
 completer: {width: 32, steps: 60, batch: 64}
+map: {boards: 150}
 curve_boards: 100
 evaluation_boards: 200
 excerpt_boards: 400

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import chessatlas
 from chessatlas.errors import UserError
 from chessatlas.project import PROJECT
 
@@ -134,10 +135,12 @@ def _score(options: argparse.Namespace) -> None:
 
 
 def _similar(options: argparse.Namespace) -> None:
-    from chessatlas.analysis.similar import Neighbours
+    from chessatlas.board.planes import from_fens
 
-    neighbours = Neighbours(options.out, options.model)
     asked = filter(str.strip, sys.stdin) if options.fen == ["-"] else [" ".join(options.fen)]
+    if isinstance(asked, list):
+        from_fens(asked)  # So that a bad one is refused before the slow loading.
+    neighbours = chessatlas.neighbours(options.out, options.model)
     for fen in asked:
         found = neighbours.nearest(fen, options.count)
         lines = ("{fen}\t{distance:.3f}\t{game}".format(**record) for record in found)

@@ -12,13 +12,14 @@ from typing import Any
 
 FORMAT = 1
 """The version of everything stored in an output folder."""
+SCRATCH = ".unfinished-"
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch path, which takes the place of `path` once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    scratch = path.with_name(f"{SCRATCH}{os.getpid()}.{path.name}")
     try:
         yield scratch
         scratch.replace(path)

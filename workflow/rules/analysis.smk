@@ -1,7 +1,10 @@
 # Evaluating and visualising each model. Every rule writes the numbers that the site shows.
 
-ANALYSES = ["reconstruction", "error_by_score", "features", "deconvolution", "completion"]
+from chessatlas.models.layout import Layout
+
+ANALYSES = ["reconstruction", "error_by_score", "deconvolution", "completion"]
 RESULTS += expand("metrics/{analysis}-{model}.json", analysis=ANALYSES, model=MODELS)
+RESULTS += expand("metrics/features-{model}.json", model=NETWORKS)
 
 
 rule reconstruction:
@@ -36,7 +39,8 @@ rule error_by_score:
 
 rule features:
     input:
-        saved=SAVED,
+        SUMMARY,
+        saved=saved_network,
     output:
         metrics="metrics/features-{model}.json",
     log:
@@ -49,10 +53,15 @@ rule features:
         CALL
 
 
+def decoders_of(wildcards):
+    has_inner_layers = len(Layout.parse(layout_of(wildcards)).layers) > 1
+    return [f"models/{wildcards.model}/decoders"] * has_inner_layers
+
+
 rule deconvolution:
     input:
         saved=SAVED,
-        decoders="models/{model}/decoders",
+        decoders=decoders_of,
     output:
         metrics="metrics/deconvolution-{model}.json",
     log:

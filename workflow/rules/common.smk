@@ -4,9 +4,20 @@
 # and params that it has parameters for. Paths are inside the output folder.
 
 from chessatlas.files import read_json
+from chessatlas.pipeline.settings import autoencoders, files_of, recipe_of
 
 CALL = "../scripts/call.py"
-MODELS = SETTINGS["models"]
+MODELS = autoencoders(SETTINGS)
+IMPORTED = {name: model for name, model in SETTINGS["models"].items() if name not in MODELS}
+if "play" in SETTINGS["chapters"]:
+    IMPORTED["policy"] = {
+        "file": "models/play/supervised.keras",
+        "layers": ["entry", f"block{SETTINGS['play']['policy']['blocks']}"],
+        "encoder": "chessatlas.studies.play.encoding:with_white_to_move",
+    }
+# The analyses that need no decoder are for all of these.
+NETWORKS = [*MODELS, *IMPORTED]
+SAVED, DESCRIBED = "models/{model}/model.keras", "models/{model}/network.json"
 SUMMARY = "data/summary.json"
 
 # What the site shows. Each stage and chapter adds its own.
@@ -18,6 +29,16 @@ wildcard_constraints:
     file=r"[0-9a-f]+",
     piece=r"\d+",
     batch=r"\d+",
+
+
+def saved_network(wildcards):
+    return (DESCRIBED if wildcards.model in IMPORTED else SAVED).format(model=wildcards.model)
+
+
+def control_of(wildcards):
+    if wildcards.model in IMPORTED:
+        return RUN.pick("seed")
+    return RUN.pick("seed") | {"layout": layout_of(wildcards), "recipe": model_recipe(wildcards)}
 
 
 def layout_of(wildcards):

@@ -2,9 +2,9 @@
 
 CONCEPTS, GLOSSARY = "data/concepts", "metrics/glossary.json"
 COMPLETER = SETTINGS["completer"]
-RESULTS += [GLOSSARY, "metrics/completer.json", *expand("features/{model}.csv", model=MODELS)]
+RESULTS += [GLOSSARY, "metrics/completer.json", *expand("features/{model}.csv", model=NETWORKS)]
 RESULTS += expand(
-    "metrics/{analysis}-{model}.json", analysis=["meaning", "probes", "best_boards"], model=MODELS
+    "metrics/{analysis}-{model}.json", analysis=["meaning", "probes", "best_boards"], model=NETWORKS
 )
 
 
@@ -27,7 +27,7 @@ rule glossary:
 
 rule meaning:
     input:
-        saved=SAVED,
+        saved=saved_network,
         concepts=CONCEPTS,
         glossary=GLOSSARY,
     output:
@@ -36,34 +36,30 @@ rule meaning:
     log:
         "logs/meaning/{model}.log",
     params:
-        **RUN.pick("seed"),
         task=task("analysis.meaning:write_meaning"),
-        layout=layout_of,
-        recipe=model_recipe,
+        control=control_of,
     script:
         CALL
 
 
 rule probes:
     input:
-        saved=SAVED,
+        saved=saved_network,
         concepts=CONCEPTS,
     output:
         metrics="metrics/probes-{model}.json",
     log:
         "logs/probes/{model}.log",
     params:
-        **RUN.pick("seed"),
         task=task("analysis.probes:write_probes"),
-        layout=layout_of,
-        recipe=model_recipe,
+        control=control_of,
     script:
         CALL
 
 
 rule best_boards:
     input:
-        saved=SAVED,
+        saved=saved_network,
         features="metrics/features-{model}.json",
     output:
         metrics="metrics/best_boards-{model}.json",

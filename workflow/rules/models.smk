@@ -1,6 +1,5 @@
-# Training.
+# Training, and taking in the networks of others.
 
-SAVED = "models/{model}/model.keras"
 RESULTS += expand("metrics/training-{model}.json", model=MODELS)
 
 
@@ -43,5 +42,27 @@ rule train_decoders:
         layout=layout_of,
         recipe=model_recipe,
         data="data",
+    script:
+        CALL
+
+
+def import_task(wildcards):
+    own = files_of(IMPORTED[wildcards.model]) if wildcards.model != "policy" else []
+    return task("models.imported:import_model", *own)
+
+
+rule import_model:
+    input:
+        lambda wildcards: [IMPORTED["policy"]["file"]] if wildcards.model == "policy" else [],
+    output:
+        description=DESCRIBED,
+    log:
+        "logs/import_model/{model}.log",
+    priority: 3  # So that a model that does not fit is refused before any training.
+    params:
+        task=import_task,
+        file=lambda wildcards: IMPORTED[wildcards.model]["file"],
+        layers=lambda wildcards: IMPORTED[wildcards.model]["layers"],
+        encoder=lambda wildcards: IMPORTED[wildcards.model].get("encoder"),
     script:
         CALL

@@ -1,4 +1,4 @@
-# The site.
+# The site, and the target `zip`.
 
 
 rule site:
@@ -13,7 +13,21 @@ rule site:
     params:
         task=task("report.site:build_site", "site", "mkdocs.yml"),
         settings=SETTINGS,
+        networks=NETWORKS,
         files={digest: path.name for digest, path in RUN.files.items()},
         variants=list(VARIANTS) if "sweeps" in SETTINGS["chapters"] else [],
+    script:
+        CALL
+
+
+rule zip:
+    input:
+        site="site/index.html",
+    output:
+        archive="site.zip",
+    log:
+        "logs/zip/all.log",
+    params:
+        task=task("report.archive:write_zip"),
     script:
         CALL

@@ -78,8 +78,10 @@ properties:
     additionalProperties:
       type: [object, "null"]
       additionalProperties: false
-      required: [layout]
       properties:
+        file: {type: string}
+        layers: {type: array, minItems: 1, uniqueItems: true, items: {type: string}}
+        encoder: {type: string}
         layout: {type: string}
         recipe: {$ref: "#/$defs/recipe_name"}
         fast: {$ref: "#/$defs/recipe"}
@@ -92,6 +94,12 @@ properties:
   decoder_steps: {$ref: "#/$defs/count"}
   boards_per_score_bin: {$ref: "#/$defs/count"}
   completion_boards: {$ref: "#/$defs/count"}
+  map:
+    type: object
+    additionalProperties: false
+    properties:
+      model: {type: string}
+      boards: {type: integer, minimum: 1, maximum: 20000}
   concepts: {type: [string, "null"]}
   concept_boards: {$ref: "#/$defs/count"}
   climbing_rounds: {$ref: "#/$defs/count"}

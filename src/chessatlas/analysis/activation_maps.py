@@ -2,25 +2,26 @@
 
 import numpy as np
 
+from chessatlas.analysis.windows import window_squares
 from chessatlas.board.planes import Floats
+from chessatlas.models.field import Field
 
 EXPONENT = 2 / 3
 FIGURE_7_EXPONENTS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0, 1.2, 1.4)
 
 
-def spread(activations: Floats, window: tuple[int, int], exponent: float = EXPONENT) -> Floats:
+def spread(activations: Floats, field: Field, exponent: float = EXPONENT) -> Floats:
     """(N, h, w, features) to (N, features, 8, 8).
 
     Each activation is shared evenly among the squares of its window. Each square's sum is then
     weighted by n^-exponent, where n counts the windows that hold the square.
     """
-    count, height, width, features = activations.shape
-    sums, holders = np.zeros((count, features, 8, 8), np.float32), np.zeros((8, 8), np.float32)
-    for rank, file in np.ndindex(height, width):
-        squares = np.s_[..., rank : rank + window[0], file : file + window[1]]
-        sums[squares] += activations[:, rank, file, :, None, None]
-        holders[squares] += 1
-    return np.asarray(sums / (window[0] * window[1]) * holders**-exponent, np.float32)
+    count, *_, features = activations.shape
+    holds = (window_squares(field)[..., None] == np.arange(64)).any(1).astype(np.float32)
+    shares = holds / (field.size[0] * field.size[1]) * holds.sum(0).clip(min=1) ** -exponent
+    return np.asarray(activations.reshape(count, -1, features).swapaxes(1, 2) @ shares).reshape(
+        count, features, 8, 8
+    )
 
 
 def centre_to_corner(maps: Floats) -> float | None:

@@ -6,17 +6,17 @@ import chess
 import numpy as np
 
 from chessatlas.analysis.records import rounded
-from chessatlas.analysis.windows import windows
+from chessatlas.analysis.windows import window_squares, windows
 from chessatlas.board.legality import has_possible_pieces, is_calm
 from chessatlas.board.planes import FULL_SET, Boards, Floats, from_fens, material, to_placement
 from chessatlas.files import read_json, write_json
 from chessatlas.games.splits import load_split
-from chessatlas.models.autoencoder import Autoencoder
+from chessatlas.models.loading import load_network
 from chessatlas.models.network import Network
 
 START = from_fens([chess.STARTING_FEN])
 TRIES = 3
-SLOPE_BOARDS = 2000
+SLOPE_BOARDS, SLOPE_SQUARES = 2000, 1_000_000
 
 
 def is_legal(boards: Boards) -> np.ndarray:
@@ -28,6 +28,7 @@ def is_legal(boards: Boards) -> np.ndarray:
 
 def _slopes(network: Network, layer: str, boards: Boards) -> Floats:
     """(features, window squares, 13): how much each code on each square raises a feature."""
+    boards = boards[: SLOPE_SQUARES // window_squares(network.window(layer)).size]
     activations = network.encode(boards, layer)
     values = activations.reshape(-1, activations.shape[-1])
     codes = windows(boards, network.window(layer)).reshape(len(values), -1, 1)
@@ -54,11 +55,11 @@ def climb(
     Each round tries a few changes to the strongest window, mostly those that go with high
     activations on real boards. Any feature takes any board that beats its own.
     """
-    rng, (ranks, files) = np.random.default_rng(seed), network.window(layer)
+    rng, field = np.random.default_rng(seed), network.window(layer)
     slopes, every = _slopes(network, layer, sample), np.arange(len(starts))
     boards = np.where(is_legal(starts)[:, None], starts, START)
-    best = np.full((len(starts), 9 - ranks, 9 - files), -np.inf, np.float32)
-    offsets, tried = (8 * np.arange(ranks)[:, None] + np.arange(files)).ravel(), boards.copy()
+    best = np.full((len(starts), *field.places), -np.inf, np.float32)
+    squares_of, tried = window_squares(field), boards.copy()
     for _ in range(rounds):
         if len(tried):
             activations = network.encode(tried, layer)
@@ -69,19 +70,21 @@ def climb(
 
         # Chance picks among windows that are about as strong, since some cannot be improved.
         jitter = rng.random(best.shape) * (0.1 * np.ptp(best, (1, 2), keepdims=True) + 1e-6)
-        rank, file = np.divmod((best + jitter).reshape(len(best), -1).argmax(1), 9 - files)
-        squares = (8 * rank + file)[:, None] + offsets
-        held = np.take_along_axis(boards, squares, 1)
+        squares = squares_of[(best + jitter).reshape(len(best), -1).argmax(1)]
+        held = np.take_along_axis(boards, squares % 64, 1)
         worth = np.take_along_axis(slopes, held[..., None], 2)
         gains = (slopes - worth) / slopes.std((1, 2), keepdims=True).clip(min=1e-9)
         np.put_along_axis(gains, held[..., None], -np.inf, 2)
         gains[np.isin(held, (6, 12))] = -np.inf  # A king moves only by being put elsewhere.
-        dislike = rng.random(boards.shape, np.float32) * 1e-6
+        gains[squares == 64] = -np.inf
+        dislike = rng.random((len(boards), 65), np.float32) * 1e-6
         np.put_along_axis(dislike, squares, -worth[..., 0], 1)
         draws = (gains + rng.gumbel(size=gains.shape)).reshape(len(gains), -1)
         places, codes = np.divmod(np.argpartition(-draws, TRIES, axis=1)[:, :TRIES].T, 13)
         changes = zip(places, codes, strict=True)
-        tried = np.concatenate([_put(boards, squares[every, p], c, dislike) for p, c in changes])
+        tried = np.concatenate(
+            [_put(boards, squares[every, p] % 64, c, dislike[:, :64]) for p, c in changes]
+        )
         tried = tried[is_legal(tried)]
     return boards, best
 
@@ -89,17 +92,15 @@ def climb(
 def write_best_boards(
     saved: Path, features: Path, data: Path, climbing_rounds: int, seed: int, metrics: Path
 ) -> None:
-    network, results = Autoencoder.load(saved), {}
+    network, results = load_network(saved), {}
     sample = load_split(data, "train", SLOPE_BOARDS).boards
     for layer in read_json(features)["layers"]:
         starts = from_fens(feature["excerpts"][0]["board"] for feature in layer["features"])
         boards, best = climb(network, layer["name"], starts, sample, climbing_rounds, seed)
         results[layer["name"]] = [
             {"board": to_placement(board), "activation": rounded(windowed.max())}
-            | dict(
-                zip(
-                    ("rank", "file"), divmod(int(windowed.argmax()), windowed.shape[1]), strict=True
-                )
+            | network.window(layer["name"]).corner(
+                *divmod(int(windowed.argmax()), windowed.shape[1])
             )
             for board, windowed in zip(boards, best, strict=True)
         ]

@@ -21,7 +21,7 @@ from chessatlas.board.planes import (
 from chessatlas.files import write_json
 from chessatlas.games.splits import load_split
 from chessatlas.models.autoencoder import Autoencoder
-from chessatlas.models.network import Network
+from chessatlas.models.network import Rebuilder
 from chessatlas.models.recipe import Recipe
 
 THESIS_THRESHOLD = 0.0003
@@ -51,7 +51,7 @@ class Completion:
         return float(np.median(lowest)) if len(lowest) else 0.0
 
 
-def by_copying(network: Network) -> Propose:
+def by_copying(network: Rebuilder) -> Propose:
     """The thesis's way: what an autoencoder faintly adds to its copy of the board."""
     return lambda boards, _: network.rebuild(boards)
 

@@ -11,19 +11,19 @@ from chessatlas.files import write_json
 from chessatlas.games.splits import load_split
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.layout import Layout
-from chessatlas.models.network import Network
+from chessatlas.models.network import Rebuilder
 from chessatlas.models.recipe import Recipe
 
 STRENGTHS = np.geomspace(0.5, 512, 61, dtype=np.float32)
 CALIBRATION_BOARDS = 4000
 
 
-def deconvolve(network: Network, layer: str, strengths: Floats) -> Boards:
+def deconvolve(network: Rebuilder, layer: str, strengths: Floats) -> Boards:
     """(features, ranks, files): each feature's one-hot code, at its strength, decoded."""
     return from_planes(network.decode(np.diag(strengths)[:, None, None], layer))
 
 
-def calibrate(network: Network, layer: str, features: int, pieces: float) -> Floats:
+def calibrate(network: Rebuilder, layer: str, features: int, pieces: float) -> Floats:
     """For each feature, the lowest strength that draws as nearly `pieces` pieces as any."""
     drawn = [
         np.count_nonzero(deconvolve(network, layer, np.full(features, strength)), axis=(1, 2))
@@ -48,7 +48,7 @@ def write_deconvolution(
         typical = float(np.count_nonzero(windows(boards, window), axis=(3, 4)).mean())
         if recipe.name == "thesis":
             activation = parsed.code if layer == network.layers[-1] else parsed.hidden
-            strengths = np.full(features, thesis_strength(window, activation), np.float32)
+            strengths = np.full(features, thesis_strength(window.size, activation), np.float32)
         else:
             # A motif's view is about a quarter of the board.
             strengths = calibrate(

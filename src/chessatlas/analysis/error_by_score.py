@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaincinv
 
 from chessatlas.analysis.intervals import variance_of_sum
-from chessatlas.analysis.windows import window_hashes
+from chessatlas.analysis.windows import WHOLE_BOARD, window_hashes
 from chessatlas.files import write_json
 from chessatlas.games.positions import firmly_scored, positions_at
 from chessatlas.games.scores import NO_SCORE
@@ -45,8 +45,8 @@ def unseen_positions(data: Path, per_bin: int) -> tuple[Positions, NDArray[np.in
     scores = games.scores.values
     in_range = (scores != NO_SCORE) & (abs(scores) < BIN_WIDTH * BINS)
     positions = positions_at(games, np.flatnonzero(firmly_scored(data, games, "test") & in_range))
-    seen = [window_hashes(load_split(data, s).boards, (8, 8)) for s in ("train", "validation")]
-    hashes, firsts = np.unique(window_hashes(positions.boards, (8, 8)), return_index=True)
+    seen = [window_hashes(load_split(data, s).boards, WHOLE_BOARD) for s in ("train", "validation")]
+    hashes, firsts = np.unique(window_hashes(positions.boards, WHOLE_BOARD), return_index=True)
     positions = positions[firsts[~np.isin(hashes, np.concatenate(seen))]]
     bins = abs(positions.scores).astype(np.int64) // BIN_WIDTH
     kept = np.concatenate([np.flatnonzero(bins == index)[:per_bin] for index in range(BINS)])

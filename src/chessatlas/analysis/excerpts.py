@@ -12,32 +12,30 @@ from chessatlas.models.network import Network, batches
 
 @dataclass(frozen=True)
 class Excerpts:
-    """Each array is (features, k), strongest first. Ranks and files are the window's lowest."""
+    """Each array is (features, k), strongest first. Rows and columns are places of the layer."""
 
     activations: Floats
     boards: NDArray[np.intp]
-    ranks: NDArray[np.intp]
-    files: NDArray[np.intp]
+    rows: NDArray[np.intp]
+    columns: NDArray[np.intp]
 
 
 def top_excerpts(network: Network, layer: str, boards: Boards, k: int) -> Excerpts:
     """The `k` strongest windows of each feature, over all windows. No two show the same pieces."""
     hashes = window_hashes(boards, network.window(layer))
-    is_first = np.zeros(hashes.shape, bool)
-    is_first.flat[np.unique(hashes, return_index=True)[1]] = True
     features = network.encode(boards[:1], layer).shape[-1]
-    best, where = np.empty((features, 0), np.float32), np.empty((features, 0), np.intp)
+    best, where = [np.empty(0, np.float32)] * features, [np.empty(0, np.intp)] * features
+    weakest = np.full(features, -np.inf, np.float32)
     for rows in batches(len(boards)):
-        values = network.encode(boards[rows], layer)[is_first[rows]]
-        places = rows.start * hashes[0].size + np.flatnonzero(is_first[rows])
-        if best.shape[1] == k:  # Soon, few windows beat any feature's weakest excerpt.
-            contends = (values > best.min(1)).any(1)
-            values, places = values[contends], places[contends]
-        best = np.concatenate([best, values.T], 1)
-        where = np.concatenate([where, np.broadcast_to(places, values.T.shape)], 1)
-        if best.shape[1] > k:
-            kept = np.argpartition(-best, k - 1, axis=1)[:, :k]
-            best, where = np.take_along_axis(best, kept, 1), np.take_along_axis(where, kept, 1)
-    order = np.lexsort((where, -best))
-    best, where = np.take_along_axis(best, order, 1), np.take_along_axis(where, order, 1)
-    return Excerpts(best, *np.unravel_index(where, hashes.shape))
+        values = network.encode(boards[rows], layer).reshape(-1, features)
+        # Soon, few windows beat a feature's weakest excerpt.
+        for feature in np.flatnonzero(values.max(0) > weakest):
+            new = np.flatnonzero(values[:, feature] > weakest[feature])
+            strengths = np.concatenate([best[feature], values[new, feature]])
+            places = np.concatenate([where[feature], rows.start * hashes[0].size + new])
+            order = np.argsort(-strengths, kind="stable")
+            kept = order[np.sort(np.unique(hashes.flat[places[order]], return_index=True)[1])[:k]]
+            best[feature], where[feature] = strengths[kept], places[kept]
+            if len(kept) == k:
+                weakest[feature] = best[feature][-1]
+    return Excerpts(np.array(best), *np.unravel_index(np.array(where), hashes.shape))

@@ -12,8 +12,8 @@ from chessatlas.analysis.statistics import feature_statistics
 from chessatlas.analysis.weights import scaled_weights
 from chessatlas.files import write_json
 from chessatlas.games.splits import Positions, load_split
-from chessatlas.models.autoencoder import Autoencoder
-from chessatlas.models.network import Network
+from chessatlas.models.loading import load_network
+from chessatlas.models.network import Network, Rebuilder
 
 STATISTICS_BOARDS = 4000
 MAPPED_PLY = 30  # Maps are shown on middlegames, which have the most to look at.
@@ -28,18 +28,29 @@ def describe_layer(
     k: int,
 ) -> dict[str, Any]:
     window, activations = network.window(layer), network.encode(held_out.boards, layer)
-    features = feature_statistics(activations, held_out)
+    features = feature_statistics(activations, held_out, window)
     top = top_excerpts(network, layer, searched.boards, k)
-    on_mapped = network.encode(mapped.boards, layer)
-    maps = spread(on_mapped, window)
-    on_best = network.encode(searched.boards[top.boards[:, 0]], layer)
     for index, feature in enumerate(features):
         found = zip(*(column[index].tolist() for column in vars(top).values()), strict=True)
         feature["excerpts"] = [
             position_record(searched, board)
-            | {"activation": rounded(value), "rank": rank, "file": file}
-            for value, board, rank, file in found
+            | {"activation": rounded(value)}
+            | window.corner(row, column)
+            for value, board, row, column in found
         ]
+    described = {
+        "name": layer,
+        "window": window.size,
+        "partial": window.partial,
+        "features": features,
+    }
+    if window.size == (8, 8):  # Its maps would be flat.
+        return described
+
+    on_mapped = network.encode(mapped.boards, layer)
+    maps = spread(on_mapped, window)
+    on_best = network.encode(searched.boards[top.boards[:, 0]], layer)
+    for index, feature in enumerate(features):
         best_map = spread(on_best[index : index + 1, ..., index : index + 1], window)
         feature["maps"] = rounded(np.concatenate([best_map[0], maps[:, index]]).reshape(-1, 64))
 
@@ -54,19 +65,13 @@ def describe_layer(
         }
         for exponent in FIGURE_7_EXPONENTS
     ]
-    return {
-        "name": layer,
-        "window": window,
-        "features": features,
-        "normalised_feature": shown,
-        "normalisations": normalisations,
-    }
+    return described | {"normalised_feature": shown, "normalisations": normalisations}
 
 
 def write_features(
     saved: Path, data: Path, excerpt_boards: int, excerpts: int, metrics: Path
 ) -> None:
-    network = Autoencoder.load(saved)
+    network = load_network(saved)
     halves = [load_split(data, split, excerpt_boards // 2) for split in ("train", "validation")]
     searched = Positions.concatenate(halves)
     held_out = load_split(data, "validation", STATISTICS_BOARDS)
@@ -75,17 +80,17 @@ def write_features(
         describe_layer(network, layer, searched, held_out, mapped, excerpts)
         for layer in network.layers
     ]
-    kernel = network.first_weights()
-    for feature, common, own in zip(layers[0]["features"], *scaled_weights(kernel), strict=True):
-        feature["weights"] = {"common": rounded(common, 2), "own": rounded(own, 2)}
-    write_json(
-        metrics,
-        {
-            "searched_boards": len(searched),
-            "statistics_boards": len(held_out),
-            "largest_weight": rounded(abs(kernel).max()),
-            "mapped": [position_record(mapped, index) for index in range(len(mapped))],
-            "layers": layers,
-        },
-        compact=True,
-    )
+    results = {
+        "searched_boards": len(searched),
+        "statistics_boards": len(held_out),
+        "mapped": [position_record(mapped, index) for index in range(len(mapped))],
+        "layers": layers,
+    }
+    if isinstance(network, Rebuilder):
+        kernel = network.first_weights()
+        for feature, common, own in zip(
+            layers[0]["features"], *scaled_weights(kernel), strict=True
+        ):
+            feature["weights"] = {"common": rounded(common, 2), "own": rounded(own, 2)}
+        results["largest_weight"] = rounded(abs(kernel).max())
+    write_json(metrics, results, compact=True)

@@ -11,13 +11,18 @@ from chessatlas.analysis.labels import match_concepts
 from chessatlas.board.planes import Boards, Floats
 
 PENALTY = 100.0
+MOST_INPUTS = 4096
 
 
 def probe(encode: Callable[[Boards], Floats], table: ConceptTable) -> NDArray[np.float64]:
     """Each concept's test F1. Ridge regression on training boards, its cut on validation boards."""
 
     def flat(boards: Boards) -> Floats:
-        return encode(boards).reshape(len(boards), -1)
+        values = encode(boards)
+        if values[0].size > MOST_INPUTS:  # Random mixtures of the features keep most of them.
+            shape = values.shape[-1], values.shape[-1] * MOST_INPUTS // values[0].size
+            values = values @ np.random.default_rng(0).standard_normal(shape, np.float32)
+        return values.reshape(len(boards), -1)
 
     inputs = flat(table.train.boards)
     # The penalty follows the layer's scale, so that faint layers are not punished.

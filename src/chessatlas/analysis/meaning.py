@@ -14,9 +14,9 @@ from chessatlas.analysis.records import rounded
 from chessatlas.analysis.rules import Rule, Windows, find_rule
 from chessatlas.board.planes import Floats
 from chessatlas.files import read_json, write_csv, write_json
-from chessatlas.models.autoencoder import Autoencoder
+from chessatlas.models.field import Field
+from chessatlas.models.loading import Control, load_network
 from chessatlas.models.network import Network
-from chessatlas.models.recipe import Recipe
 
 RELATED = 3
 DETECTORS = 4
@@ -41,13 +41,13 @@ class Reading:
 
 
 class LayerReader:
-    """Reads layers that share a window size: a trained one, and its untrained control."""
+    """Reads layers that share their windows: a trained one, and its untrained control."""
 
-    def __init__(self, table: ConceptTable, size: tuple[int, int]) -> None:
+    def __init__(self, table: ConceptTable, field: Field) -> None:
         self.table, test = table, table.test
-        self.known = Windows(table.validation.boards, table.validation.games, size)
-        self.unseen = Windows(test.boards, test.games, size)
-        self._at_home = Windows(pieces_at_home(test.boards), test.games, size)
+        self.known = Windows(table.validation.boards, table.validation.games, field)
+        self.unseen = Windows(test.boards, test.games, field)
+        self._at_home = Windows(pieces_at_home(test.boards), test.games, field)
 
     def read(self, network: Network, layer: str) -> Reading:
         table, unseen = self.table, self.unseen
@@ -129,15 +129,13 @@ def _related(values: Floats) -> list[list[tuple[int, float]]]:
 
 def write_meaning(
     saved: Path,
-    layout: str,
-    recipe: Recipe,
-    seed: int,
+    control: Control,
     concepts: Path,
     glossary: Path,
     metrics: Path,
     table: Path,
 ) -> None:
-    network, control = Autoencoder.load(saved), Autoencoder.untrained(layout, recipe, seed)
+    untrained = control.of(network := load_network(saved))
     truth = ConceptTable.load(concepts)
     results: dict[str, dict[str, Any]] = {}
     names = [entry["name"] for entry in read_json(glossary)["entries"]]
@@ -147,7 +145,7 @@ def write_meaning(
         ranked = np.argsort(-reading.matches.validation_f1, 0, kind="stable")[:DETECTORS].T.tolist()
         results[layer] = {
             "trained": reader.summarise(reading),
-            "untrained": reader.summarise(reader.read(control, layer)),
+            "untrained": reader.summarise(reader.read(untrained, layer)),
             "features": [reader.describe(reading, n, names) for n in range(len(reading.rules))],
             "detectors": [
                 [(n, rounded(reading.matches.test_f1[n, concept])) for n in features if usable]

@@ -6,15 +6,12 @@ from pathlib import Path
 from chessatlas.analysis.concept_table import ConceptTable
 from chessatlas.analysis.linear_probe import probe
 from chessatlas.files import write_json
-from chessatlas.models.autoencoder import Autoencoder
-from chessatlas.models.recipe import Recipe
+from chessatlas.models.loading import Control, load_network
 
 
-def write_probes(
-    saved: Path, layout: str, recipe: Recipe, seed: int, concepts: Path, metrics: Path
-) -> None:
-    table, trained = ConceptTable.load(concepts), Autoencoder.load(saved)
-    networks = {"trained": trained, "untrained": Autoencoder.untrained(layout, recipe, seed)}
+def write_probes(saved: Path, control: Control, concepts: Path, metrics: Path) -> None:
+    table, trained = ConceptTable.load(concepts), load_network(saved)
+    networks = {"trained": trained, "untrained": control.of(trained)}
     results = {
         layer: {
             name: table.shown(probe(partial(network.encode, layer=layer), table))

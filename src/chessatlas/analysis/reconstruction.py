@@ -10,12 +10,12 @@ from chessatlas.board.planes import from_planes, to_placement, to_planes
 from chessatlas.files import write_json
 from chessatlas.games.splits import SPLITS, Positions, load_split
 from chessatlas.models.autoencoder import Autoencoder
-from chessatlas.models.network import Network, board_errors, error_summary
+from chessatlas.models.network import Rebuilder, board_errors, error_summary
 
 WORST_BOARDS = 6
 
 
-def evaluate(network: Network, positions: Positions) -> dict[str, Any]:
+def evaluate(network: Rebuilder, positions: Positions) -> dict[str, Any]:
     wrong, squared = board_errors(network.rebuild, positions.boards, positions.boards)
     # Neighbouring positions fail alike, so each game shows its worst board only.
     ranked = np.lexsort((-squared, -wrong))

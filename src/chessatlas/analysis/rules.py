@@ -21,6 +21,7 @@ from chessatlas.analysis.bitsets import (
 from chessatlas.analysis.windows import windows
 from chessatlas.board.planes import PIECES, Boards, Floats
 from chessatlas.compiled import kernel
+from chessatlas.models.field import Field
 
 LONGEST_RULE = 6
 LEAST_GAIN = 0.01
@@ -30,8 +31,8 @@ STARTS = 6  # Thresholds from which the search for a rule sets out.
 class Windows:
     """Every window of some boards. A *term* is a piece on a square of the window."""
 
-    def __init__(self, boards: Boards, games: NDArray[np.int32], size: tuple[int, int]) -> None:
-        view = windows(boards, size)
+    def __init__(self, boards: Boards, games: NDArray[np.int32], field: Field) -> None:
+        view, size = windows(boards, field), field.size
         self.size, self.count, self._games = size, view[..., 0, 0].size, games
         by_square = (view[..., rank, file].reshape(1, -1) for rank, file in np.ndindex(size))
         self.terms = np.concatenate(

@@ -41,6 +41,13 @@ def spelled_out(placement: str) -> str:
     return placement
 
 
+def with_gaps(spelled: str) -> str:
+    """The other way."""
+    for gap in range(8, 0, -1):
+        spelled = spelled.replace("." * gap, str(gap))
+    return spelled
+
+
 def is_placement(text: str) -> bool:
     """Whether this is the first field of a FEN."""
     return bool(_SQUARES.fullmatch(spelled_out(text))) and not _STRAY.search(text)
@@ -66,10 +73,9 @@ def from_fens(fens: Iterable[str]) -> Boards:
 def to_placement(board: Boards) -> str:
     """A board of 64 squares, or a (ranks, files) part of one, in FEN's notation."""
     ranks = board.reshape(8, 8) if board.ndim == 1 else board
-    text = "/".join("".join(SYMBOLS[code] for code in rank) for rank in ranks[::-1].tolist())
-    for gap in range(8, 0, -1):
-        text = text.replace("." * gap, str(gap))
-    return text
+    return with_gaps(
+        "/".join("".join(SYMBOLS[code] for code in rank) for rank in ranks[::-1].tolist())
+    )
 
 
 def material(boards: Boards) -> NDArray[np.int8]:

@@ -1,5 +1,6 @@
 """The position store: the balanced, distinct boards of the selected games (thesis 4.1)."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -52,11 +53,20 @@ def store_positions(selection: Path, wanted: PositionFilter, cache: Path, data: 
         "shared_with_earlier_split": _by_split(np.bincount(lost, minlength=len(SPLITS))),
         "examples": tally.examples,
         "scores": _describe_scores(scores, sources, plan, searches, wanted),
+        # Later rules depend on this file, and Snakemake goes by a small file's content.
+        "digest": _digest(places, splits, games.keys, scores, sources, games.tags.values),
         "format": FORMAT,
     }
     write_json(data / "summary.json", summary)
     parts = ", ".join(f"{size:,} {split}" for split, size in _by_split(sizes).items())
     say(f"Kept {len(places):,} positions: {parts}.")
+
+
+def _digest(*arrays: Any) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array))
+    return digest.hexdigest()[:16]
 
 
 def _by_split(counts: Indices) -> dict[str, int]:

@@ -11,6 +11,7 @@ import numpy as np
 from chessatlas.board.planes import Boards, Floats, from_fens, to_planes
 from chessatlas.errors import UserError
 from chessatlas.models.build import Layers, autoencoder_layers, stack, with_sigmoid
+from chessatlas.models.field import Field
 from chessatlas.models.layout import Layout
 from chessatlas.models.network import batches
 from chessatlas.models.recipe import Recipe
@@ -24,7 +25,7 @@ def predict(model: keras.Model, boards: Boards) -> Floats:
 
 
 class Autoencoder:
-    """A `Network` over a chain of Keras layers, whose encoder layers are named `encoder1`...."""
+    """A `Rebuilder` over a chain of Keras layers, whose encoder layers are named `encoder1`...."""
 
     def __init__(self, model: keras.Model, decoders: Path | None = None) -> None:
         self.model, self._decoders = model, decoders
@@ -62,9 +63,9 @@ class Autoencoder:
             self._inner_decoders[layer] = saved.layers[1:]
         return self._inner_decoders[layer]
 
-    def window(self, layer: str) -> tuple[int, int]:
+    def window(self, layer: str) -> Field:
         _, height, width, _ = self._encoders[layer].output_shape
-        return 9 - height, 9 - width
+        return Field.sliding((9 - height, 9 - width))
 
     def encode(self, boards: Boards, layer: str) -> Floats:
         if layer not in self.layers:
@@ -73,7 +74,7 @@ class Autoencoder:
 
     def first_weights(self) -> Floats:
         kernel = self.model.get_weights()[0]
-        return np.reshape(kernel, (*self.window(self.layers[0]), 12, -1))
+        return np.reshape(kernel, (*self.window(self.layers[0]).size, 12, -1))
 
     def decode(self, codes: Floats, layer: str) -> Floats:
         flow: Any = codes

@@ -84,6 +84,7 @@ def train_decoders(
     device: str,
     curve_boards: int,
     data: Path,
+    checkpoints: Path,
     saved: Path,
     decoders: Path,
 ) -> None:
@@ -98,5 +99,15 @@ def train_decoders(
         inner = Layout.parse(layout).up_to(depth)
         decoder = decoder_layers(inner, recipe)
         task, label = Task(network.encoder(layer) + decoder), f"Training {model}'s decoder {depth}"
-        train(task, examples, validation, recipe, seed=seed, device=device, label=label, points=2)
+        train(
+            task,
+            examples,
+            validation,
+            recipe,
+            seed=seed,
+            device=device,
+            label=label,
+            points=2,
+            checkpoints=checkpoints,
+        )
         save_model(with_sigmoid(decoder, inner.shapes[-1]), decoders / f"{layer}.keras")

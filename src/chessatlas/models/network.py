@@ -1,12 +1,13 @@
 """All that an analysis may know about a model. Arrays in, arrays out."""
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chessatlas.board.planes import Boards, Floats, to_planes
+from chessatlas.models.field import Field
 
 BATCH = 500
 
@@ -18,11 +19,16 @@ class Network(Protocol):
     def layers(self) -> list[str]:
         """The names of the encoder's layers, in order."""
 
-    def window(self, layer: str) -> tuple[int, int]:
-        """The ranks and files of a layer's receptive field."""
+    def window(self, layer: str) -> Field:
+        """A layer's receptive field."""
 
     def encode(self, boards: Boards, layer: str) -> Floats:
-        """(N, h, w, features). Entry `[:, r, f]` sees the window with rank r and file f lowest."""
+        """(N, h, w, features). Rows run up the ranks, and columns along the files."""
+
+
+@runtime_checkable
+class Rebuilder(Network, Protocol):
+    """A network with a decoder."""
 
     def first_weights(self) -> Floats:
         """(ranks, files, 12, features)."""
@@ -34,8 +40,8 @@ class Network(Protocol):
         """Probabilities (N, 8, 8, 12)."""
 
 
-def batches(count: int) -> Iterator[slice]:
-    return (slice(first, first + BATCH) for first in range(0, count, BATCH))
+def batches(count: int, size: int = BATCH) -> Iterator[slice]:
+    return (slice(first, first + size) for first in range(0, count, size))
 
 
 def board_errors(

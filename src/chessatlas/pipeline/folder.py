@@ -5,11 +5,22 @@ import os
 from pathlib import Path
 
 from chessatlas.errors import UserError
-from chessatlas.files import FORMAT, read_json, write_json
-from chessatlas.pipeline.settings import GAME_LISTS, Settings
+from chessatlas.files import FORMAT, SCRATCH, read_json, write_json
+from chessatlas.pipeline.settings import GAME_LISTS, Settings, autoencoders
 
 STATE = Path(".chessatlas")
-OUR_NAMES = ("settings.json", "cache", "data", "features", "logs", "metrics", "models", "site")
+OUR_NAMES = (
+    "settings.json",
+    "site.zip",
+    "print",
+    "cache",
+    "data",
+    "features",
+    "logs",
+    "metrics",
+    "models",
+    "site",
+)
 
 
 def claim(out: Path) -> None:
@@ -23,8 +34,30 @@ def claim(out: Path) -> None:
                 )
     try:
         (out / STATE).mkdir(parents=True, exist_ok=True)
+        _shelter_records(out)
     except OSError as error:
         raise UserError(f"The output folder {out} cannot be made ({error.strerror}).") from None
+
+
+def _shelter_records(out: Path) -> None:
+    """People delete `.snakemake` freely, but without its records a changed setting goes unseen."""
+    theirs, ours = out / ".snakemake" / "metadata", STATE / "records"
+    (theirs.parent / "incomplete").mkdir(parents=True, exist_ok=True)
+    if not theirs.is_symlink():
+        if theirs.is_dir() and not (out / ours).exists():
+            theirs.rename(out / ours)
+        if not theirs.exists():
+            theirs.symlink_to(".." / ours)
+    (out / ours).mkdir(exist_ok=True)
+
+
+def tidy(out: Path, settings: Settings) -> None:
+    """Removes what a killed run left half written."""
+    for name in OUR_NAMES:
+        for scratch in (out / name).glob(f"**/{SCRATCH}*"):
+            scratch.unlink()
+    for name in autoencoders(settings):  # A network of the user's may have had its name.
+        (out / "models" / name / "network.json").unlink(missing_ok=True)
 
 
 def hold_lock(out: Path, first: bool) -> None:

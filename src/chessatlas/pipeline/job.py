@@ -1,6 +1,6 @@
 """Runs one job: calls a plain function with the rule's inputs, outputs and parameters."""
 
-import errno
+import gc
 import hashlib
 import importlib
 import inspect
@@ -13,16 +13,19 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
 
 from chessatlas.errors import UserError
 from chessatlas.files import write_json
-from chessatlas.pipeline.folder import STATE, hold_lock
+from chessatlas.pipeline import failure
+from chessatlas.pipeline.folder import hold_lock
 from chessatlas.progress import LOG, say
+from chessatlas.project import read_source, sources
 
 CHECKPOINTS = Path("cache/checkpoints")
 
@@ -49,23 +52,29 @@ def run_job(
                 values["task"][0],
                 wildcards | values | {"checkpoints": checkpoints, "threads": threads},
             )
+        write_json(
+            log.with_suffix(".json"), {"rule": rule, "wildcards": wildcards} | _usage(started)
+        )
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        traceback.print_exc()
-        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-            say(f"Error: the disk that holds {Path.cwd()} is full. Make room, and run again.")
-        elif isinstance(error, UserError):
-            write_json(STATE / "failure", str(error))
+        with suppress(OSError):
+            traceback.print_exc()
+        if isinstance(error, UserError):
+            failure.leave(Path(), str(error))
+        elif failure.is_full_disk(Path(), str(error)):
+            failure.leave(Path(), failure.FULL_DISK)
         else:
             say(traceback.format_exc())
         sys.exit(1)
+
+
+def _usage(started: float) -> dict[str, float]:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    usage = {
+    return {
         "seconds": time.monotonic() - started,
         "peak_mb": peak / (2**20 if sys.platform == "darwin" else 2**10),
     }
-    write_json(log.with_suffix(".json"), {"rule": rule, "wildcards": wildcards} | usage)
 
 
 @contextmanager
@@ -88,9 +97,26 @@ def _log_to(log: Path) -> None:
     LOG.addHandler(logging.StreamHandler(terminal))
 
 
+def _import(module: str) -> ModuleType:
+    """Imports are most of a small job's time, so this spares them all that it can."""
+    gc.disable()
+    if any(b"\nimport keras" in read_source(path) for path in sources(module)):
+        # Keras and TensorFlow import these where they find them, for parts that we do not use.
+        unused = {"sklearn", "pandas", "matplotlib", "jax"} - {os.environ.get("KERAS_BACKEND")}
+        hidden = dict.fromkeys(unused - set(sys.modules))
+        sys.modules.update(hidden)  # type: ignore[arg-type]
+        importlib.import_module("keras")
+        for name in hidden:
+            del sys.modules[name]
+    imported = importlib.import_module(f"chessatlas.{module}")
+    gc.freeze()
+    gc.enable()
+    return imported
+
+
 def _call(name: str, values: dict[str, Any]) -> None:
     module, _, function_name = name.partition(":")
-    function = getattr(importlib.import_module(f"chessatlas.{module}"), function_name)
+    function = getattr(_import(module), function_name)
     types = get_type_hints(function)
     wanted = [key for key in inspect.signature(function).parameters if key in values]
     function(**{key: TypeAdapter(types[key]).validate_python(values[key]) for key in wanted})

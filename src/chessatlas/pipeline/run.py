@@ -1,6 +1,9 @@
 """One run of the workflow, as the Snakefile sees it."""
 
+import atexit
 import hashlib
+import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from chessatlas.errors import UserError
-from chessatlas.files import read_json
 from chessatlas.hardware import has_nvidia_card
-from chessatlas.pipeline import folder, inputs, settings
+from chessatlas.pipeline import failure, folder, inputs, settings
 from chessatlas.progress import say
 from chessatlas.project import PROJECT, SAMPLE, read_source, sources
 
-FAILURE = folder.STATE / "failure"
+OUT = "CHESSATLAS_OUT"
 CHATTER = ("Select jobs", "Execute ", "DAG of jobs", "Updating checkpoint")
 
 
@@ -22,18 +24,37 @@ CHATTER = ("Select jobs", "Execute ", "DAG of jobs", "Updating checkpoint")
 def one_line_errors() -> Iterator[None]:
     try:
         yield
-    except UserError as error:
+    except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
+
+
+def _require_cairo() -> None:
+    try:
+        import cairocffi  # noqa: F401
+    except OSError:
+        raise UserError(
+            "The print chapter needs libcairo. Install it with `sudo apt install libcairo2`, "
+            "`brew install cairo` or `conda install cairo`."
+        ) from None
 
 
 class Run:
     @one_line_errors()
-    def __init__(self, config_files: Iterable[Path], config: settings.Settings) -> None:
-        paths = [Path(path).absolute() for path in config_files]
+    def __init__(
+        self, config_files: Iterable[Path], config: settings.Settings, is_job: bool
+    ) -> None:
+        """On a cluster, each job reads the Snakefile again, and `is_job` is true."""
+        paths = [] if is_job else [Path(path).absolute() for path in config_files]
         files = {str(path): settings.anchor_paths(settings.read_file(path)) for path in paths}
-        typed = settings.anchor_paths(dict(config) | settings.read_command_line(sys.argv))
+        typed = (
+            {"out": os.environ[OUT]}
+            if is_job
+            else dict(config) | settings.read_command_line(sys.argv)
+        )
+        typed = settings.anchor_paths(typed)
         outs = [given["out"] for given in (*files.values(), typed) if given.get("out") is not None]
         self.out = Path(str(outs[-1] if outs else "results")).expanduser().absolute()
+        os.environ[OUT] = str(self.out)
         self._given = folder.recall(self.out, files, typed)
         self._kept = sorted(set(self._given).difference(typed, *files.values()))
         self.settings = settings.resolve({key: e["value"] for key, e in self._given.items()})
@@ -43,6 +64,8 @@ class Run:
             self.settings["strength_games"] if "strength" in self.settings["chapters"] else None
         )
         strength_games = inputs.find_files(wanted or [])
+        if "print" in self.settings["chapters"]:
+            _require_cairo()
         folder.claim(self.out)
         self.files = inputs.identify(games, self.out / folder.STATE / "digests.json")
         memo = self.out / folder.STATE / "strength-digests.json"
@@ -58,16 +81,24 @@ class Run:
     def start(self, logger: Any) -> None:
         folder.hold_lock(self.out, first=True)
         folder.remember(self.out, self._given, self.settings)
+        (self.out / failure.FILE).unlink(missing_ok=True)
+        folder.tidy(self.out, self.settings)
         if self._kept:
             say(f"Settings kept from earlier runs in {self.out.name}: {', '.join(self._kept)}.")
-        (self.out / FAILURE).unlink(missing_ok=True)
-        # Once a job has said what is wrong, Snakemake's account of the failure only buries it.
-        logger.addFilter(lambda _: not (self.out / FAILURE).exists())
-        logger.addFilter(lambda record: not str(record.msg).startswith(CHATTER))
+        logger.addFilter(self._is_worth_saying)
+        atexit.register(self._say_failure)
+        logging.raiseExceptions = False  # Or a log that cannot be written prints tracebacks.
 
-    def fail(self) -> None:
-        if (self.out / FAILURE).exists():
-            sys.exit(f"Error: {read_json(self.out / FAILURE)}")
+    def _is_worth_saying(self, record: logging.LogRecord) -> bool:
+        is_news = record.levelno >= logging.ERROR and not failure.collect(self.out)
+        if is_news and failure.is_full_disk(self.out, str(record.msg)):
+            failure.leave(self.out, failure.FULL_DISK)
+        # Once it is known what is wrong, Snakemake's account of the failure only buries it.
+        return not failure.collect(self.out) and not str(record.msg).startswith(CHATTER)
+
+    def _say_failure(self) -> None:
+        if line := failure.collect(self.out):
+            say(f"Error: {line}")
 
 
 def task(function: str, *resources: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import inf, prod
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +83,17 @@ def anchor_paths(given: Settings) -> Settings:
             given[key] = [_absolute(str(place).strip()) for place in games]
     if isinstance(engine, str) and (os.sep in engine or os.path.isfile(engine)):
         given["engine"] = _absolute(engine)
+    if isinstance(models := given.get("models"), dict):
+        given["models"] = {name: _anchor_model(model) for name, model in models.items()}
     return given | {key: _absolute(given[key]) for key in FILES if isinstance(given.get(key), str)}
+
+
+def _anchor_model(model: Any) -> Any:
+    if not isinstance(model, dict):
+        return model
+    return model | {
+        k: _absolute(model[k]) for k in ("file", "encoder") if isinstance(model.get(k), str)
+    }
 
 
 def _absolute(path: str) -> str:
@@ -148,11 +159,16 @@ def _check_meaning(settings: Settings, given: Settings) -> None:
             raise UserError(f"Bad value for `{group}.models`: there is no autoencoder {name}.")
     if "play" in settings["chapters"] and (name := settings["play"]["encoder"]) not in trained:
         raise UserError(f"Bad value for `play.encoder`: there is no autoencoder {name}.")
+    if (name := given.get("map", {}).get("model")) and name not in settings["models"]:
+        raise UserError(f"Bad value for `map.model`: there is no model {name}.")
     for key in FILES:
         if settings[key] and not os.path.isfile(settings[key]):
             raise UserError(f"Bad value for `{key}`: there is no file {settings[key]}.")
     for name in set(TAKEN_NAMES) & set(settings["models"]):
         raise UserError(f"Bad value for `models`: the name {name} is taken.")
+    for name, model in settings["models"].items():
+        with _blaming(f"models.{name}"):
+            _check_model(model)
     sweeps = settings["sweeps"]
     layers = sweeps["layout"].rpartition("|")[0]
     layouts = [(f"models.{name}.layout", m["layout"]) for name, m in trained.items()]
@@ -165,6 +181,37 @@ def _check_meaning(settings: Settings, given: Settings) -> None:
     for name, fen in settings["structures"].items():
         with _blaming(f"structures.{name}"):
             from_fens([fen])
+
+
+def _check_model(model: Settings) -> None:
+    if "file" not in model:
+        if "layout" not in model or {"layers", "encoder"} & set(model):
+            raise UserError("give it a `layout` to train, or a `file` and its `layers` to look at.")
+        return
+    if "layout" in model:
+        raise UserError("that name has a `layout`, so it cannot have a `file`. Choose another.")
+    if not model["file"].lower().endswith((".keras", ".onnx")) or "layers" not in model:
+        raise UserError("it needs a `file` that ends in .keras or .onnx, and a list of `layers`.")
+    if "encoder" in model and not re.fullmatch(r".*\.py:\w+", model["encoder"]):
+        raise UserError("its `encoder` should name a file and a function, as in my.py:encode.")
+    for path in (path for path in files_of(model) if not os.path.isfile(path)):
+        raise UserError(f"there is no file {path}.")
+
+
+def files_of(model: Settings) -> list[str]:
+    """Those that a model of the user's is made from."""
+    return list(filter(None, [model["file"], model.get("encoder", "").rpartition(":")[0]]))
+
+
+def model_to_compare(settings: Settings, wanted: str | None) -> str:
+    """By default the one with the shortest code, which is the quickest to search."""
+    names = [*settings["models"], *["policy"] * ("play" in settings["chapters"])]
+    if wanted and wanted not in names:
+        raise UserError(f"There is no model {wanted!r}, only {', '.join(names)}.")
+    sizes = {
+        n: prod(Layout.parse(m["layout"]).shapes[-1]) for n, m in autoencoders(settings).items()
+    }
+    return wanted or min(names, key=lambda name: sizes.get(name, inf))
 
 
 @contextmanager

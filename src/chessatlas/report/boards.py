@@ -7,6 +7,7 @@ Where boards are few, they are whole SVG files.
 import base64
 import io
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 import chess
@@ -17,14 +18,17 @@ from markupsafe import Markup
 from matplotlib import colormaps
 from PIL import Image
 
-from chessatlas.board.planes import PIECES, from_placements, spelled_out, to_placement
+from chessatlas.board.planes import PIECES, from_placements, spelled_out, to_placement, with_gaps
 
 COLOURS = {"square light": "#ecdab9", "square dark": "#c5a076", "margin": "#2b3a42"}
+OFF_BOARD = "x"
+EXPLORER = "@explorer@"
+"""Stands in links for the way to the explorer, which `Writer` knows for each page."""
 THESIS_ORDER = "PpNnBbRrQqKk"
 
 
 def piece_class(symbol: str) -> str:
-    return ("w" if symbol.isupper() else "b") + symbol.lower()
+    return "off" if symbol == OFF_BOARD else ("w" if symbol.isupper() else "b") + symbol.lower()
 
 
 def piece_name(symbol: str) -> str:
@@ -42,6 +46,14 @@ def assets() -> dict[str, str]:
         rules.append(f".board .{name}{{background-image:url(pieces/{name}.svg)}}")
     for square, name in enumerate(chess.SQUARE_NAMES):
         rules.append(f".board .{name}{{grid-area:{-2 - square // 8}/{1 + square % 8}}}")
+    for role, colour in product(chess.PIECE_TYPES, chess.COLORS):  # As chessground names them.
+        piece, names = (
+            chess.Piece(role, colour),
+            (chess.COLOR_NAMES[colour], chess.piece_name(role)),
+        )
+        rules.append(
+            f"piece.{'.'.join(names)}{{background-image:url(pieces/{piece_class(piece.symbol())}.svg)}}"
+        )
     return files | {"squares.css": "\n".join(rules)}
 
 
@@ -53,11 +65,13 @@ def board(
     frame: tuple[int, int, int, int] | None = None,
     new: int | None = None,
     odd: bool = False,
+    opens: str | bool = True,
 ) -> Markup:
     """A board, or a part of one.
 
     `heat` colours the squares, from pale at its lowest or 0 to red at `top`. `frame` picks out
     a window: rank, file, ranks, files. `new` marks a square. `odd` starts on a light square.
+    `opens` is the placement to link to in the explorer, if not this one. False makes no link.
     """
     ranks = spelled_out(placement).split("/")[::-1]
     parts = [
@@ -70,36 +84,58 @@ def board(
     size, classes = (len(ranks), len(ranks[0])), "board" + " odd" * odd
     style = "" if size == (8, 8) else f"--h:{size[0]};--w:{size[1]};"
     if heat is not None:
-        values = np.reshape(heat, (8, 8))[::-1]
-        low = min(0.0, values.min())
-        shades = (values - low) / ((top or values.max()) - low or 1)
-        image = _png(colormaps["OrRd"](0.03 + 0.8 * shades, bytes=True)[..., :3])
+        image = _png(heat_colours(np.reshape(heat, (8, 8))[::-1], top))
         classes, style = f"{classes} heat", f"background-image:url({image})"
     if frame:
-        rank, file, height, width = frame
+        rank, file = np.maximum(frame[:2], 0)
+        height, width = np.minimum(np.add(frame[:2], frame[2:]), 8) - (rank, file)
         parts.append(
             f'<b style="grid-area:{-1 - rank - height}/{file + 1}/span {height}/span {width}"></b>'
         )
     styled = f' style="{style}"' if style else ""
-    return Markup(
-        f'<div class="{classes}" role="img" aria-label="{placement}"{styled}>{"".join(parts)}</div>'
-    )
+    tag, start = "div", 'role="img"'
+    if opens:
+        tag, start = "a", f'href="{link(placement if opens is True else opens)}"'
+    attributes = f'class="{classes}" {start} aria-label="{placement}"{styled}'
+    return Markup(f"<{tag} {attributes}>{''.join(parts)}</{tag}>")
 
 
-def excerpt(record: dict[str, Any], window: Sequence[int]) -> Markup:
-    """The window of a board that an excerpt names."""
-    rank, file = record["rank"], record["file"]
-    squares = from_placements([record["board"]]).reshape(8, 8)
-    part = squares[rank : rank + window[0], file : file + window[1]]
-    return board(to_placement(part), odd=(rank + file) % 2 == 1 and window[1] < 8)
+def link(fen: str) -> str:
+    """To the explorer. A part of a board goes in the lower left corner."""
+    placement, *rest = fen.split()
+    ranks = [rank.ljust(8, ".") for rank in spelled_out(placement).split("/")]
+    whole = from_placements(["8/" * (8 - len(ranks)) + "/".join(ranks)])[0]
+    return Markup(f"{EXPLORER}fen={'+'.join([to_placement(whole), *rest])}")
 
 
-def rule(pieces: str, window: Sequence[int]) -> Markup:
+def heat_colours(values: Any, top: float | None = None) -> Any:
+    """As bytes of red, green and blue."""
+    low = min(0.0, values.min())
+    shades = (values - low) / ((top or values.max()) - low or 1)
+    return colormaps["OrRd"](0.03 + 0.8 * shades, bytes=True)[..., :3]
+
+
+def excerpt_placement(record: dict[str, Any], window: Sequence[int]) -> tuple[str, bool]:
+    """The window of a board that an excerpt names, and whether it starts on a light square."""
+    rank, file, margin = record["rank"] + 8, record["file"] + 8, [OFF_BOARD * 8] * 8
+    ranks = margin + spelled_out(record["board"]).split("/")[::-1] + margin
+    part = [
+        row.center(24, OFF_BOARD)[file : file + window[1]] for row in ranks[rank : rank + window[0]]
+    ]
+    return with_gaps("/".join(part[::-1])), (rank + file) % 2 == 1 and window[1] < 8
+
+
+def excerpt(record: dict[str, Any], window: Sequence[int], opens: bool = True) -> Markup:
+    placement, odd = excerpt_placement(record, window)
+    return board(placement, odd=odd, opens=opens and record["board"])
+
+
+def rule_placement(pieces: str, window: Sequence[int]) -> str:
     """A rule such as `Pc4 pa6`, on a window of this size."""
     squares = np.zeros(64, np.uint8)
     for term in pieces.split():
         squares[chess.parse_square(term[1:])] = PIECES.index(term[0]) + 1
-    return board(to_placement(squares.reshape(8, 8)[: window[0], : window[1]]))
+    return to_placement(squares.reshape(8, 8)[: window[0], : window[1]])
 
 
 def with_piece(placement: str, square: int, symbol: str) -> str:
@@ -113,6 +149,11 @@ def plane(placement: str, symbol: str) -> Markup:
     only = from_placements([placement])[0]
     only[only != PIECES.index(symbol) + 1] = 0
     return board(to_placement(only), heat=(only > 0).tolist(), top=1)
+
+
+def stored_move(uci: str) -> int:
+    move = chess.Move.from_uci(uci)
+    return move.from_square | move.to_square << 6
 
 
 def whole_svg(

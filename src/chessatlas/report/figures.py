@@ -32,13 +32,13 @@ def to_svg(figure: Figure) -> str:
     return text.getvalue()
 
 
-def _panels(count: int = 1, **sharing: Any) -> tuple[Figure, Any]:
+def new_panels(count: int = 1, **sharing: Any) -> tuple[Figure, Any]:
     figure = Figure(figsize=(8.4, 3.3), layout="constrained")
     return figure, figure.subplots(1, count, **sharing)
 
 
 def score_histogram(scores: dict[str, Any]) -> Figure:
-    figure, axes = _panels()
+    figure, axes = new_panels()
     edges = np.array(scores["edges"])
     centres, limit = (edges[1:] + edges[:-1]) / 2, scores["max_score"]
     colours = [COLOURS[0] if limit is None or abs(x) < limit else GREY for x in centres]
@@ -51,7 +51,7 @@ def score_histogram(scores: dict[str, Any]) -> Figure:
 
 
 def training_curves(training: ByModel) -> Figure:
-    figure, panels = _panels(2)
+    figure, panels = new_panels(2)
     measures = {"discrete_mse": "Discrete MSE", "mse_per_board": "MSE per board"}
     for axes, (measure, label) in zip(panels, measures.items(), strict=True):
         for model, run in training.items():
@@ -67,7 +67,7 @@ def training_curves(training: ByModel) -> Figure:
 
 
 def errors_by_split(reconstruction: ByModel) -> Figure:
-    figure, panels = _panels(len(reconstruction), squeeze=False)
+    figure, panels = new_panels(len(reconstruction), squeeze=False)
     for index, (model, splits) in enumerate(reconstruction.items()):
         axes, colour, at = panels[0, index], COLOURS[index % len(COLOURS)], np.arange(len(splits))
         discrete, plain = (
@@ -90,7 +90,7 @@ def errors_by_split(reconstruction: ByModel) -> Figure:
 
 
 def error_by_score(results: ByModel) -> Figure:
-    figure, axes = _panels()
+    figure, axes = new_panels()
     for model, result in results.items():
         centres = (np.arange(len(result["bins"])) + 0.5) * result["width"]
         mean, low, high = (
@@ -106,7 +106,7 @@ def error_by_score(results: ByModel) -> Figure:
 
 
 def next_board(results: ByModel) -> Figure:
-    figure, panels = _panels(2, sharey=True)
+    figure, panels = new_panels(2, sharey=True)
     thickness = 0.8 / len(results)
     for index, (model, result) in enumerate(results.items()):
         predictors = result["predictors"]
@@ -134,7 +134,7 @@ def next_board(results: ByModel) -> Figure:
 
 def sweep(series: dict[str, list[dict[str, Any]]], xlabel: str, measure: str) -> Figure:
     """Each series as a line through its mean over seeds, with the seeds as dots."""
-    figure, axes = _panels()
+    figure, axes = new_panels()
     for name, rows in series.items():
         rows = sorted(rows, key=lambda row: float(row["label"]))
         x, y = [float(row["label"]) for row in rows], np.array([row[measure] for row in rows])
@@ -153,7 +153,7 @@ def sweep(series: dict[str, list[dict[str, Any]]], xlabel: str, measure: str) ->
 
 
 def coverage(layers: list[dict[str, Any]], raw: dict[str, float]) -> Figure:
-    figure, axes = _panels()
+    figure, axes = new_panels()
     models = list(dict.fromkeys(layer["model"] for layer in layers))
     for layer in layers:
         colour = COLOURS[models.index(layer["model"]) % len(COLOURS)]

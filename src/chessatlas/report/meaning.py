@@ -35,7 +35,9 @@ def layers(features: dict[str, Any], meaning: dict[str, Any]) -> list[dict[str, 
                 feature |= read["features"][index] | {"index": index}
             layer |= {key: read[key] for key in ("trained", "untrained", "detectors")}
             layer |= {"model": model, "depth": depth, "title": f"{model}, layer {depth}"}
-            layer["path"] = f"models/{model}/{layer['name']}"
+            is_plain = re.fullmatch(r"(?!index|readme)[a-z0-9_]{1,60}", layer["name"])
+            layer["page"] = layer["name"] if is_plain else f"layer-{depth}"
+            layer["path"] = f"models/{model}/{layer['page']}"
             found.append(layer)
     return found
 

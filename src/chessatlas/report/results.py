@@ -10,13 +10,14 @@ from typing import Any
 import yaml
 
 from chessatlas.files import read_json
+from chessatlas.games.captions import game_caption
 from chessatlas.games.store import Games
 from chessatlas.models.layout import Layout
 from chessatlas.project import PROJECT
 from chessatlas.report import meaning
-from chessatlas.report.text import game_caption
 
 FINEST_MOTIFS = 10
+OPTIONAL = ("training", "reconstruction", "steps", "next_board", "sweeps", "strength", "play")
 LIBRARIES = (
     "chessatlas",
     "keras",
@@ -30,10 +31,14 @@ LIBRARIES = (
 
 
 def gather(
-    results: list[Path], settings: dict[str, Any], files: dict[str, str], variants: list[str]
+    results: list[Path],
+    settings: dict[str, Any],
+    networks: list[str],
+    files: dict[str, str],
+    variants: list[str],
 ) -> dict[str, Any]:
     """`metrics/KIND-MODEL.json` becomes `KIND[MODEL]`. Only the listed files are read."""
-    found: dict[str, Any] = {"next_board": {}, "sweeps": None}
+    found: dict[str, Any] = {kind: {} for kind in OPTIONAL}
     for path in (path for path in results if path.suffix == ".json"):
         kind, _, model = path.stem.partition("-")
         if model:
@@ -50,13 +55,12 @@ def gather(
     batches = range(len(read_json(Path("data/selection/plan.json"))["batches"]))
     current = {
         "file": files,
-        "model": settings["models"],
+        "model": networks,
         "variant": variants,
         "batch": list(map(str, batches)),
     }
     # A published site should not give away where its maker keeps things.
-    shown = {key: value for key, value in settings.items() if key not in ("games", "out")}
-    shown |= {key: Path(shown[key]).name for key in ("engine", "concepts") if shown[key]}
+    shown = _without_folders({k: v for k, v in settings.items() if k not in ("games", "out")})
     layers = meaning.layers(found["features"], found["meaning"])
     return found | {
         "layers": layers,
@@ -66,7 +70,9 @@ def gather(
         "settings": settings,
         "settings_text": yaml.safe_dump(shown, sort_keys=False, allow_unicode=True),
         "files": files,
-        "models": list(settings["models"]),
+        "models": list(found["training"]),
+        "networks": networks,
+        "imported": {name: model for name, model in shown["models"].items() if "file" in model},
         "thesis": thesis,
         "thesis_runs": lambda layout: thesis_runs.get(Layout.parse(layout), []),
         "game": lambda record: game_caption(headers(record["game"]), record["ply"]),
@@ -74,6 +80,17 @@ def gather(
         | {name: version(name) for name in LIBRARIES},
         "stages": _stages(current),
     }
+
+
+def _without_folders(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: inner if key == "layers" else _without_folders(inner)
+            for key, inner in value.items()
+        }
+    if isinstance(value, list):
+        return list(map(_without_folders, value))
+    return Path(value).name if isinstance(value, str) and value.startswith("/") else value
 
 
 def _stages(current: dict[str, Any]) -> list[list[Any]]:

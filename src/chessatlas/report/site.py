@@ -9,22 +9,38 @@ import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
+from chessatlas.pipeline.folder import STATE
 from chessatlas.progress import say
 from chessatlas.project import PROJECT
 from chessatlas.report import boards
+from chessatlas.report.publishing import publish
 from chessatlas.report.results import gather
+from chessatlas.report.scripts import scripts
 from chessatlas.report.writer import SOURCE, Writer
 
 WORKSHOP = Path("cache/site")
 SITE = Path("site")
+WRITTEN = STATE / "site-files.json"
+
+NEED_A_DECODER = (
+    "training.md",
+    "reconstruction.md",
+    "error-by-score.md",
+    "deconvolution.md",
+    "completion.md",
+)
 
 Navigation = list[dict[str, Any]]
 
 
 def build_site(
-    results: list[Path], settings: dict[str, Any], files: dict[str, str], variants: list[str]
+    results: list[Path],
+    settings: dict[str, Any],
+    networks: list[str],
+    files: dict[str, str],
+    variants: list[str],
 ) -> None:
-    context = gather(results, settings, files, variants)
+    context = gather(results, settings, networks, files, variants)
     shutil.rmtree(WORKSHOP, ignore_errors=True)
     writer = Writer(WORKSHOP / "pages", context)
     shutil.copytree(SOURCE / "assets", writer.folder / "assets", copy_function=shutil.copyfile)
@@ -32,19 +48,22 @@ def build_site(
         writer.file(f"assets/{name}", content)
     for table in (path for path in results if path.suffix == ".csv"):
         writer.file(f"tables/features-{table.name}", table.read_text())
+    for games in (path for path in results if path.suffix == ".pgn"):
+        writer.file(f"tables/{games.name}", games.read_text())
+    for name, script in scripts(context).items():
+        writer.file(f"assets/data/{name}.js", script)
 
     _run_mkdocs(_write_pages(writer, context), writer.folder, WORKSHOP / "built")
-    if SITE.exists():
-        SITE.rename(WORKSHOP / "old")
-    (WORKSHOP / "built").rename(SITE)
-    shutil.rmtree(WORKSHOP / "old", ignore_errors=True)
+    publish(WORKSHOP / "built", SITE, WRITTEN)
+    shutil.rmtree(WORKSHOP)
     say(f"The atlas is ready: {(SITE / 'index.html').absolute()}")
 
 
 def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
     def pages(titles: dict[str, str]) -> Navigation:
-        for path in titles.values():
-            writer.page(path)
+        for title, path in titles.items():
+            is_empty = path in NEED_A_DECODER and not context["models"]
+            writer.page(path, "no-decoder.md" if is_empty else None, title=title)
         return [{title: path} for title, path in titles.items()]
 
     results = {
@@ -53,8 +72,13 @@ def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
         "Error by score": "error-by-score.md",
         "Next board": "next-board.md",
     }
-    if context["sweeps"]:
-        results["Sweeps"] = "sweeps.md"
+    chapters = {
+        "sweeps": {"Sweeps": "sweeps.md"},
+        "strength": {"Strength and style": "strength.md"},
+        "play": {"A network that plays": "play.md", "Playing or copying": "playing-or-copying.md"},
+    }
+    for chapter, titles in chapters.items():
+        results |= titles if context[chapter] else {}
     techniques = {
         "Activation maps": "activation-maps.md",
         "Deconvolution": "deconvolution.md",
@@ -64,9 +88,10 @@ def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
     meaning = {"Labels and motifs": "meaning.md", "Probes": "probes.md", "Glossary": "glossary.md"}
     for concept in context["concepts"]:
         writer.page(f"concepts/{concept['page']}.md", "concept.md", concept=concept)
-    galleries = [{model: _write_model(writer, model, context)} for model in context["models"]]
+    galleries = [{model: _write_model(writer, model, context)} for model in context["networks"]]
     return [
         *pages({"Overview": "index.md", "Data": "data.md", "Index to the thesis": "thesis.md"}),
+        {"Explore": pages({"Your position": "explorer.md", "Map of positions": "map.md"})},
         {"Features": galleries},
         {"Meaning": pages(meaning)},
         {"Results": pages(results)},
@@ -75,8 +100,10 @@ def _write_pages(writer: Writer, context: dict[str, Any]) -> Navigation:
 
 
 def _write_model(writer: Writer, model: str, context: dict[str, Any]) -> Navigation:
-    navigation: Navigation = [{"First-layer weights": f"models/{model}/weights.md"}]
-    writer.page(f"models/{model}/weights.md", "weights.md", model=model)
+    navigation: Navigation = []
+    if model in context["models"]:
+        navigation.append({"First-layer weights": f"models/{model}/weights.md"})
+        writer.page(f"models/{model}/weights.md", "weights.md", model=model)
     for layer in context["features"][model]["layers"]:
         writer.page(f"{layer['path']}.md", "gallery.md", layer=layer)
         navigation.append({f"Layer {layer['depth']}": f"{layer['path']}.md"})

@@ -8,8 +8,8 @@ from typing import Any
 from markupsafe import Markup
 
 MISSING = "–"
-# Whatever means something to HTML or to Markdown. An underscore inside a word means nothing.
-_SPECIAL = re.compile(r"""[<>&"'|*{}\[\]`#!\\\n\r]|(?<![^\W_])_|_(?![^\W_])""")
+# Whatever means something to HTML, Markdown or `Writer`. An underscore inside a word does not.
+_SPECIAL = re.compile(r"""[<>&"'|*@{}\[\]`#!\\\n\r]|(?<![^\W_])_|_(?![^\W_])""")
 
 
 def inert(value: Any) -> Any:
@@ -42,15 +42,3 @@ def score(value: float | None) -> str:
 def mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return sum(known) / len(known) if known else None
-
-
-def game_caption(headers: dict[str, str], ply: int) -> str:
-    """`White – Black, place year, move 12`, with whichever of those are known."""
-    if not headers:
-        return "A game or position with no tags"
-    players = " – ".join(headers.get(side, "?") for side in ("White", "Black"))
-    year = re.search(r"\d{4}", headers.get("Date", ""))
-    place = headers.get("Event") or headers.get("Site", "")
-    occasion = place if not year or year[0] in place else f"{place} {year[0]}"
-    parts = [players[:120], occasion.strip()[:80], f"move {(ply + 1) // 2}"]
-    return ", ".join(filter(None, parts))

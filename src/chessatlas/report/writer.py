@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import chess
 import jinja2
@@ -12,9 +13,10 @@ from markupsafe import Markup
 
 from chessatlas.files import to_csv
 from chessatlas.project import PROJECT
-from chessatlas.report import boards, figures, text
+from chessatlas.report import boards, figures, play_figures, strength_figures, text
 
 SOURCE = PROJECT / "site"
+CHARTS = vars(figures) | vars(strength_figures) | vars(play_figures)
 FORMATS: dict[str, Callable[[Any], str]] = {
     "text": lambda cell: cell,
     "number": text.number,
@@ -39,6 +41,7 @@ class Writer:
             "percent": text.percent,
             "number": text.number,
             "score": text.score,
+            "quoted": lambda words: Markup(quote(words, safe="")),
             "mean": text.mean,
             "piece_name": boards.piece_name,
             "piece_class": boards.piece_class,
@@ -57,11 +60,13 @@ class Writer:
         (self.folder / path).write_text(content, encoding="utf-8")
 
     def page(self, path: str, template: str | None = None, **values: Any) -> None:
-        """What a template puts in the variable `html` follows the page's Markdown untouched."""
+        """A template's variable `html` follows the page's Markdown untouched. Its `explored` says
+        what the explorer shows when a board of the page is opened."""
         values["root"] = Markup("../" * path.count("/"))
         module = self._templates.get_template(template or path).make_module(values)
         html = json.dumps(str(getattr(module, "html", "")), ensure_ascii=False)
-        self.file(path, f"---\nhtml: {html}\n---\n{module}\n")
+        explorer = f"{values['root']}explorer.html#{getattr(module, 'explored', '')}"
+        self.file(path, f"---\nhtml: {html}\n---\n{module}\n".replace(boards.EXPLORER, explorer))
 
     def table(
         self, name: str, columns: dict[str, str], rows: Sequence[Sequence[Any]], root: str = ""
@@ -87,16 +92,19 @@ class Writer:
         )
 
     def figure(self, name: str, caption: str, *data: Any, chart: str | None = None) -> Markup:
-        """Draws the function of `figures` called `chart`, or else `name`."""
+        """Draws the function called `chart`, or else `name`."""
         with mpl.rc_context(figures.STYLE):
-            self.file(f"figures/{name}.svg", figures.to_svg(getattr(figures, chart or name)(*data)))
+            self.file(f"figures/{name}.svg", figures.to_svg(CHARTS[chart or name](*data)))
         return Markup(
             '<figure class="chart"><div class="scroll"><img src="figures/{0}.svg" alt="{1}"></div>'
             '<figcaption>{1} <a href="figures/{0}.svg" download>Download as SVG</a></figcaption>'
             "</figure>"
         ).format(name, text.inert(caption))
 
-    def svg_board(self, name: str, placement: str, **marks: Any) -> Markup:
+    def svg_board(self, name: str, fen: str, **marks: Any) -> Markup:
+        placement = fen.split()[0]
         self.file(f"boards/{name}.svg", boards.whole_svg(placement, **marks))
-        link = '<a href="boards/{0}.svg" download><img src="boards/{0}.svg" alt="{1}"></a>'
-        return Markup(link).format(name, placement)
+        return Markup(
+            '<span class="whole"><a href="{2}"><img src="boards/{0}.svg" alt="{1}"></a>'
+            '<a class="note" href="boards/{0}.svg" download>SVG</a></span>'
+        ).format(name, placement, boards.link(fen))

@@ -98,6 +98,7 @@ def write_completer(
     data: Path,
     concepts: Path,
     glossary: Path,
+    checkpoints: Path,
     saved: Path,
     metrics: Path,
 ) -> None:
@@ -105,7 +106,16 @@ def write_completer(
     completer, device = build_completer(width, blocks), choose_device(device)
     recipe = replace(recipe, random_squares=0).sized(0, device == "gpu")
     task, boards = Task([Quiz(completer)]), load_examples(data, curve_boards)
-    train(task, *boards, recipe, seed=seed, device=device, label="Training completer", points=5)
+    train(
+        task,
+        *boards,
+        recipe,
+        seed=seed,
+        device=device,
+        label="Training completer",
+        points=5,
+        checkpoints=checkpoints,
+    )
     model = keras.Model(completer.inputs, keras.layers.Activation("sigmoid")(completer.outputs[0]))
     save_model(model, saved)
 

@@ -67,6 +67,7 @@ def write_next_board(
     curve_boards: int,
     seed: int,
     device: str,
+    checkpoints: Path,
     data: Path,
     metrics: Path,
 ) -> None:
@@ -98,6 +99,7 @@ def write_next_board(
             pairs["validation"],
             recipe,
             seed=seed,
+            checkpoints=checkpoints,
             device=device,
             label=label,
             points=2,

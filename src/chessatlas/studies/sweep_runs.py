@@ -19,6 +19,7 @@ def run_variant(
     device: str,
     curve_boards: int,
     data: Path,
+    checkpoints: Path,
     metrics: Path,
 ) -> None:
     """Like the thesis's, these results are on validation games: they are for choosing settings."""
@@ -27,7 +28,15 @@ def run_variant(
     for seed in seeds:
         task, label = new_autoencoder(Layout.parse(layout), recipe, seed), f"{variant}, seed {seed}"
         *_, end = train(
-            task, examples, validation, recipe, seed=seed, device=device, label=label, points=1
+            task,
+            examples,
+            validation,
+            recipe,
+            seed=seed,
+            device=device,
+            label=label,
+            points=1,
+            checkpoints=checkpoints,
         )
         runs.append({key: end[key] for key in ("exact", "discrete_mse", "positions")})
     weights = stack(task.layers).count_params()

@@ -5,21 +5,23 @@ from typing import Any
 
 import keras
 import numpy as np
+from keras import ops
 
 from chessatlas.board.balance import movers_balances
 from chessatlas.board.planes import Floats
 from chessatlas.files import replacing, write_json
 from chessatlas.models.device import choose_device
-from chessatlas.models.loop import Budget, Lesson, Point, Sitting, fit, without_clock
+from chessatlas.models.loop import Budget, Lesson, Objective, Point, Sitting, fit, without_clock
 from chessatlas.models.saving import save_model
 from chessatlas.studies.play.masters import Masters, turns_at
 from chessatlas.studies.play.networks import on_turns, predict
 from chessatlas.studies.play.rollout import MATERIAL_SCALE
 from chessatlas.studies.play.self_play import Played, Policy, play_games
 from chessatlas.studies.play.settings import ReinforcementSettings
-from chessatlas.studies.play.supervised import Likelihood, score_policy
+from chessatlas.studies.play.supervised import score_policy
 
-TURNS_PER_GAME = 45  # A little under what each side usually gets.
+LEEWAY = 0.2
+TURNS_PER_GAME = 55  # A little under what each side usually gets.
 
 
 def advantages(played: Played, trace: float) -> Floats:
@@ -37,6 +39,23 @@ def advantages(played: Played, trace: float) -> Floats:
     for at in reversed(range(moves.lengths.max())):
         ahead[:, at] = (1 - trace) * prospects[:, at + 2] + trace * ahead[:, at + 2]
     return np.asarray((ahead - prospects)[owners, ply] * (1 - 2 * (ply % 2)), np.float32)
+
+
+class PolicyGradient(Objective):
+    """A move's probability follows its advantage, but only so far from what it was in the game.
+
+    That limit is Schulman et al.'s (PPO). Without it the policy collapses within a few rounds.
+    """
+
+    def __init__(self, chooser: keras.Model) -> None:
+        super().__init__()
+        self.chooser = chooser
+
+    def call(self, inputs: Any) -> Any:
+        views, choices, as_played, advantage = inputs
+        ratio = ops.exp(self.chooser([views, choices])[:, 0] - as_played)
+        limited = ops.clip(ratio, 1 - LEEWAY, 1 + LEEWAY)
+        return -ops.mean(ops.minimum(ratio * advantage, limited * advantage))
 
 
 def _as_policy(chooser: keras.Model) -> Policy:
@@ -71,11 +90,17 @@ def reinforce(
         own = np.flatnonzero(is_whites == is_white[moves.owners])
         places = np.resize(rng.permutation(own), len(wanted))
         turns, weights = turns_at(played.games, places), advantages(played, settings.trace)[places]
-        return turns.views, turns.choices, (weights - weights.mean()) / (weights.std() + 1e-6)
+        as_played = predict(chooser, turns.views, turns.choices)[:, 0]
+        return (
+            turns.views,
+            turns.choices,
+            as_played,
+            (weights - weights.mean()) / (weights.std() + 1e-6),
+        )
 
     budget = Budget(settings.rounds * settings.steps, settings.batch, settings.rate)
     note = "scoring {score:.0%} against version {rival}"
-    lesson = Lesson(Likelihood(chooser), policy, budget.batch, latest.copy, note, feed)
+    lesson = Lesson(PolicyGradient(chooser), policy, budget.batch, latest.copy, note, feed)
     curve = fit(lesson, budget, sitting, np.random.default_rng(seed), settings.rounds)
     rounds = [Played.load(pool / f"games-{round_}.npz") for round_ in range(settings.rounds)]
     return policy, curve, Played.concatenate(rounds)

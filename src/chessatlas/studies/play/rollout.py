@@ -98,10 +98,11 @@ def draw_move(p: Position, legal: Moves, count: int, weights: Floats) -> int:
 @kernel
 def roll_out(p: Position, plies: int, weights: Floats, legal: Moves, keys: Keys, ply: int) -> float:
     """The mover's result, or else the material once `plies` are played and the captures stop."""
-    sign, captured = 1.0, False
+    sign = 1.0
     for played in range(plies + LONGEST_EXCHANGE):
         count = legal_moves(p, legal)
-        if (end := ending(p, count, keys, ply + played)) != GOING_ON:
+        end = ending(p, count, keys, ply + played)
+        if end != GOING_ON:
             return -sign if end == MATED else 0.0
         move = draw_move(p, legal, count, weights)
         captured = piece_at(p, move >> 6 & 63) != 0

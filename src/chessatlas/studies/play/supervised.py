@@ -28,16 +28,14 @@ STAGE_TURNS = 1_000_000  # At most, since a stage's turns are in memory together
 
 
 class Likelihood(Objective):
-    """Raises the log-probability of each turn's first choice. A further input weights them."""
+    """Raises the log-probability of each turn's first choice."""
 
     def __init__(self, chooser: keras.Model) -> None:
         super().__init__()
         self.chooser = chooser
 
     def call(self, inputs: Any) -> Any:
-        count = len(self.chooser.inputs)
-        first = self.chooser(list(inputs[:count]))[:, 0]
-        return -ops.mean(first * inputs[count] if len(inputs) > count else first)
+        return -ops.mean(self.chooser(list(inputs))[:, 0])
 
 
 def matches(log_probabilities: Floats, within: int = 1) -> Any:

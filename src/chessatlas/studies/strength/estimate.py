@@ -10,10 +10,9 @@ from chessatlas.files import read_json
 from chessatlas.studies.stacking.stored import predict_from
 from chessatlas.studies.strength.features import Portraits, Vocabulary
 from chessatlas.studies.strength.learned import feature_table
+from chessatlas.studies.strength.rating import NARROWEST_RANGE
 from chessatlas.studies.strength.roster import FEWEST_GAMES, Roster
 from chessatlas.studies.strength.scales import from_one_to_ten, measure_scales
-
-NARROWEST_RANGE = 600  # Between the 5th and the 95th percentile of the training ratings.
 
 
 def _wanted(roster: Roster, name: str | None) -> Roster:
@@ -23,13 +22,13 @@ def _wanted(roster: Roster, name: str | None) -> Roster:
             raise UserError(
                 f"It takes {FEWEST_GAMES} games of a player, and nobody has over {most}."
             )
-        return roster.only(np.flatnonzero(roster.counts >= FEWEST_GAMES))
+        return roster.described(np.flatnonzero(roster.counts >= FEWEST_GAMES))
     if (player := roster.find(name)) is None:
         nearest = "; ".join(roster.nearest(name)) or "none, since the games name nobody"
         raise UserError(f"No player is called {name!r}. The nearest names: {nearest}.")
     if (count := roster.counts[player]) < FEWEST_GAMES:
         raise UserError(f"It takes {FEWEST_GAMES} games, and {roster.names[player]} has {count}.")
-    return roster.only(np.array([player]))
+    return roster.described(np.array([player]))
 
 
 def estimate(out: Path, files: list[Path], name: str | None) -> list[dict[str, Any]]:
@@ -39,7 +38,7 @@ def estimate(out: Path, files: list[Path], name: str | None) -> list[dict[str, A
         for part in ("rating", "style", "portraits")
     )
     low, high = rating["range"]
-    if high - low < NARROWEST_RANGE:
+    if not rating["is_usable"]:
         raise UserError(
             f"This model has seen only players of about {low:.0f} to {high:.0f} Elo, too narrow a "
             "range: it would rate everyone within it. Train it on games of weak and strong players "

@@ -27,10 +27,12 @@ def _chosen(files: list[Path], most_players: int, seed: int) -> Roster:
     if len(rated) < FEWEST_GROUPS:
         raise UserError(
             f"The strength chapter needs {FEWEST_GROUPS} players with Elo tags and {FEWEST_GAMES} "
-            f"games each. Of {len(everyone.names):,} players, {regulars.sum():,} have the games and "
-            f"{len(rated):,} of those have the tags. Set strength_games to other games."
+            f"games each. Of {len(everyone.names):,} players, {regulars.sum():,} have the games "
+            f"and {len(rated):,} of those have the tags. Set strength_games to other games."
         )
-    return everyone.only(np.sort(np.random.default_rng(seed).permutation(rated)[:most_players]))
+    return everyone.described(
+        np.sort(np.random.default_rng(seed).permutation(rated)[:most_players])
+    )
 
 
 def write_portraits(

@@ -15,11 +15,12 @@ from chessatlas.studies.stacking.stored import describe, store
 from chessatlas.studies.strength.learned import LEARNED, UNTRAINED
 
 COVERAGE = 0.9
+NARROWEST_RANGE = 600  # Between the 5th and the 95th percentile of the training ratings.
 JUDGE = "weighted kernel ridge"  # Of the families. It is quick, and close to the ensemble.
 
 
 def interval(errors: Array, splits: list[Split]) -> dict[str, float]:
-    """The half-width, and how often it holds when it is set without the fold that it is tried on."""
+    """The half-width, and how often it holds on a fold that it was set without."""
     held = [abs(errors[out]) <= np.quantile(abs(errors[rest]), COVERAGE) for rest, out in splits]
     return {
         "rmse": rmse(errors, 0),
@@ -78,12 +79,14 @@ def write_rating(
     store(evolved.fit(features, ratings), features, ratings, ensemble)
     errors = {name: rmse(predicted, ratings) for name, predicted in predictions.items()}
     say(f"Ratings are estimated with an RMSE of {errors['evolved']:.0f} Elo.")
+    low, high = np.quantile(ratings, [0.05, 0.95]).tolist()
     results = {
         "errors": errors,
         "additions": list(ADDITIONS),
         "ensemble": describe(evolved.ensemble_),
         "history": evolved.history_,
-        "range": np.quantile(ratings, [0.05, 0.95]).tolist(),
+        "range": [low, high],
+        "is_usable": high - low >= NARROWEST_RANGE,
         "promised_coverage": COVERAGE,
         "all_games": interval(predictions["evolved"] - ratings, splits),
         "fewest_games": interval(from_fewest - ratings, splits),

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from chessatlas.errors import UserError
 from chessatlas.games.filters import GameFilter, elo_of
 from chessatlas.games.reader import read_games
 from chessatlas.games.speed import SPEEDS
@@ -17,7 +18,8 @@ from chessatlas.games.store import Games
 from chessatlas.games.table import Indices
 from chessatlas.games.tally import Tally
 
-FEWEST_GAMES = 10
+FEWEST_GAMES, ENOUGH_GAMES = 10, 60  # Of a player.
+MOST_GAMES = 1_000_000
 SHORTEST_GAME = 10  # Plies. Shorter ones are forfeits.
 NOBODY = {"", "nn", "n n", "anonymous", "unknown", "white", "black", "bye"}
 SIDES = ("White", "Black")
@@ -40,7 +42,12 @@ class Roster:
 
     @classmethod
     def read(cls, files: Iterable[Path]) -> "Roster":
-        games = Games.concatenate(list(read_games(files, GameFilter(0, SPEEDS, False), Tally())))
+        parts, tally = [], Tally()
+        for part in read_games(files, GameFilter(0, SPEEDS, bots=False), tally):
+            parts.append(part)
+            if tally.read > MOST_GAMES:
+                raise UserError(f"Players are read from at most {MOST_GAMES:,} games. Give fewer.")
+        games = Games.concatenate(parts)
         games = games[games.moves.lengths >= SHORTEST_GAME]
         headers = [games.headers(game) for game in range(len(games))]
         written = [tags.get(side, "") for tags in headers for side in SIDES]
@@ -78,6 +85,11 @@ class Roster:
         """The same players, with only some of their seats."""
         some = Roster(self.games, np.where(kept, self.seats, -1), self.names, self.ratings)
         return some.only(np.arange(len(self.names)))
+
+    def described(self, players: Indices) -> "Roster":
+        """These players, with as many games as it takes to describe them."""
+        some = self.only(players)
+        return some.seated(some.turns() < ENOUGH_GAMES)
 
     def find(self, name: str) -> int | None:
         keys = list(map(name_key, self.names))

@@ -20,7 +20,7 @@ MOST_MEASURED_PLAYERS = 800  # More would only take longer to say the same.
 
 
 def own_scales(path: Path, names: list[str]) -> tuple[dict[str, Array], list[str]]:
-    """Each scale's value for each of `names`, or NaN. Also the table's players that are not there."""
+    """Each scale's value for each of `names`, or NaN, and the table's other players."""
     sheet, rows = Sheet.read(path, "player"), {name_key(name): at for at, name in enumerate(names)}
     scales = [heading for heading in sheet.headings if heading != sheet.find("player")]
     values, unknown, seen = np.full((len(names), len(scales)), np.nan), [], set()

@@ -1,0 +1,15 @@
+"""Saying which game a position is from."""
+
+import re
+
+
+def game_caption(headers: dict[str, str], ply: int) -> str:
+    """`White – Black, place year, move 12`, with whichever of those are known."""
+    if not headers:
+        return "A game or position with no tags"
+    players = " – ".join(headers.get(side, "?") for side in ("White", "Black"))
+    year = re.search(r"\d{4}", headers.get("Date", ""))
+    place = headers.get("Event") or headers.get("Site", "")
+    occasion = place if not year or year[0] in place else f"{place} {year[0]}"
+    parts = [players[:120], occasion.strip()[:80], f"move {(ply + 1) // 2}"]
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,152 @@
+"""Other people's networks."""
+
+import csv
+
+import chess
+import keras
+import numpy as np
+import pytest
+from keras import layers
+
+import chessatlas as package
+from chessatlas.analysis.activation_maps import spread
+from chessatlas.analysis.excerpts import top_excerpts
+from chessatlas.analysis.windows import OFF_BOARD, windows
+from chessatlas.board.planes import from_fens, to_planes
+from chessatlas.errors import UserError
+from chessatlas.models.field import Field
+from chessatlas.models.imported import import_model
+from chessatlas.pipeline.settings import resolve
+from chessatlas.report.boards import excerpt_placement
+from helpers import chessatlas, error_line, sample_boards
+from networks import ENCODER, save_onnx
+
+
+def imported(folder, file, names, encoder=None):
+    import_model(folder / file, names, encoder and f"{folder}/{encoder}", folder / "network.json")
+    return package.load(folder)
+
+
+def saved(folder, shape, *chain):
+    keras.utils.set_random_seed(0)
+    model = keras.Sequential([keras.Input(shape), *chain])
+    model.save(folder / "my.keras")
+    return model
+
+
+def convolution(side=3, features=5, **options):
+    return layers.Conv2D(features, side, activation="tanh", **options)
+
+
+@pytest.mark.parametrize(
+    ("chain", "field"),
+    [
+        (lambda: [convolution((2, 3))], Field.sliding((2, 3))),
+        (lambda: [convolution(padding="same")], Field((3, 3), (8, 8), (-1, -1))),
+        (lambda: [convolution(1, 8)], Field((1, 1), (8, 8))),
+        (
+            lambda: [convolution(padding="same"), layers.AveragePooling2D(2)],
+            Field((4, 4), (4, 4), (-1, -1), (2, 2)),
+        ),
+        (
+            lambda: [convolution(padding="same") for _ in range(5)],
+            Field((5, 5), (8, 8), (-2, -2), partial=True),
+        ),
+        (lambda: [layers.Flatten(), layers.Dense(3)], Field.sliding((8, 8))),
+    ],
+)
+def test_receptive_fields_are_found(chain, field, tmp_path):
+    model = saved(tmp_path, (8, 8, 12), *chain())
+    network, boards = (
+        imported(tmp_path, "my.keras", [name := model.layers[-1].name]),
+        sample_boards()[:9],
+    )
+    assert network.window(name) == field
+    expected = model.predict_on_batch(to_planes(boards)).reshape(9, *field.places, -1)
+    np.testing.assert_allclose(network.encode(boards, name), expected, atol=1e-5)
+    assert not np.allclose(network.shuffled(0).encode(boards, name), expected, atol=0.01)
+
+
+def test_channels_first_is_told_from_last_even_with_eight_of_each(tmp_path):
+    last = convolution(features=8, padding="same", name="seen")
+    model = saved(
+        tmp_path,
+        (12, 8, 8),
+        layers.Permute((2, 3, 1)),
+        last,
+        layers.Permute((3, 1, 2), name="first"),
+    )
+    network, boards = imported(tmp_path, "my.keras", ["seen", "first"]), sample_boards()[:9]
+    expected = model.predict_on_batch(to_planes(boards).transpose(0, 3, 1, 2)).transpose(0, 2, 3, 1)
+    for layer in network.layers:
+        np.testing.assert_allclose(network.encode(boards, layer), expected, atol=1e-5)
+
+
+def test_an_upside_down_onnx_network_is_put_the_right_way_up(tmp_path):
+    save_onnx(tmp_path / "my.onnx")
+    (tmp_path / "my.py").write_text(ENCODER)
+    network = imported(tmp_path, "my.onnx", ["/stem/Relu", "sum"], "my.py:encode")
+    blocked = "4k3/8/8/8/8/p7/P7/4K3"
+    fires = network.activations([blocked], "/stem/Relu")
+    assert np.argwhere(fires[0, ..., 0]).tolist() == [[1, 0]]
+    assert network.window("sum").partial
+
+    field, boards = network.window("/stem/Relu"), from_fens([chess.STARTING_FEN, blocked])
+    top = top_excerpts(network, "/stem/Relu", boards, k=1)
+    corner = field.corner(top.rows[0, 0], top.columns[0, 0])
+    assert excerpt_placement({"board": blocked} | corner, field.size) == ("xp1/xP1/x2", True)
+    assert windows(boards, field)[1, 1, 0].tolist() == [[OFF_BOARD, n, 0] for n in (0, 1, 7)]
+    assert np.flatnonzero(spread(fires, field)[0, 0]).tolist() == [0, 1, 8, 9, 16, 17]
+
+
+def test_what_does_not_fit_is_named(tmp_path):
+    (tmp_path / "my.py").write_text(ENCODER)
+    saved(tmp_path, (8, 8, 17), convolution(name="stem"), layers.Reshape((36, 5), name="tokens"))
+    with pytest.raises(UserError, match=r"expected .*\(8, 8, 12\).* found \(8, 8, 17\)"):
+        imported(tmp_path, "my.keras", ["stem"])
+    with pytest.raises(UserError, match=r"expected .*\(8, 8, 17\).* found \(13, 8, 8\)"):
+        imported(tmp_path, "my.keras", ["stem"], "my.py:encode")
+    with pytest.raises(UserError, match="no function 'encoed'"):
+        imported(tmp_path, "my.keras", ["stem"], "my.py:encoed")
+    saved(tmp_path, (8, 8, 12), convolution(name="stem"), layers.Reshape((36, 5), name="tokens"))
+    with pytest.raises(UserError, match=r"expected .*h, w, features.* found \(36, 5\)"):
+        imported(tmp_path, "my.keras", ["tokens"])
+    with pytest.raises(UserError, match=r"no layer 'stme'\. It has stem, tokens"):
+        imported(tmp_path, "my.keras", ["stme"])
+    for name in ("bad.keras", "bad.onnx"):
+        (tmp_path / name).write_text("<html>Not found</html>")
+        with pytest.raises(UserError, match=f"{name} cannot be loaded"):
+            imported(tmp_path, name, ["stem"])
+
+
+def test_code_in_a_keras_file_is_not_run(tmp_path):
+    saved(tmp_path, (8, 8, 12), layers.Lambda(lambda x: x + 1, name="code"))
+    settings = "models={mine: {file: my.keras, layers: [code]}}"
+    result = chessatlas("run", "models/mine/network.json", "--config", settings, cwd=tmp_path)
+    assert "safe mode" in error_line(result)
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        ({"file": "gone.keras", "layers": ["a"]}, "no file gone.keras"),
+        ({"file": "my.h5", "layers": ["a"]}, "ends in .keras or .onnx"),
+        ({"file": "my.onnx", "layers": ["a"], "encoder": "my.py"}, "a file and a function"),
+        ({"layers": ["a"]}, "`layout` to train, or a `file`"),
+    ],
+)
+def test_a_bad_entry_is_refused_at_the_start(model, words):
+    with pytest.raises(UserError, match=words):
+        resolve({"models": {"mine": model}})
+
+
+def test_it_gets_rules_and_pages_and_is_told_what_it_lacks(smoke):
+    with (smoke / "features" / "theirs.csv").open() as file:
+        first = next(csv.DictReader(file))
+    assert (first["rule"], first["rule_f1"]) == ("Pb2 pb3", "1.0")
+    page = (smoke / "site" / "models" / "theirs" / "layer-1" / "0.html").read_text()
+    assert "Activation maps</h2>" in page
+    assert "Deconvolution</h2>" not in page
+    assert "It has no decoder" in page
+    assert "theirs, layer 2" in (smoke / "site" / "probes.html").read_text()
+    assert "have none: theirs, policy" in (smoke / "site" / "completion.html").read_text()
