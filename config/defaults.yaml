@@ -154,12 +154,12 @@ play:
   value: {width: 32, master_positions: 8, self_play_positions: 16} # Positions per game.
   deepchess_steps: 300
   test_turns: 20000 # Positions of test games behind each figure.
-  searched_policy: reinforced # Whose priors the search uses: reinforced or supervised.
+  searched_policy: supervised # Whose priors the search uses: supervised, as in AlphaGo, or reinforced.
   search:
-    batch: 16 # Leaves that the networks get at once.
-    exploration: 1.5
-    rollout_share: 0.5 # Of a leaf's value. The rest is the value network's.
-    rollout_plies: 4 # Then a rollout ends its exchange, and counts the material.
+    batch: 24 # Leaves that the networks get at once.
+    exploration: 1.2
+    rollout_share: 0.75 # Of a leaf's value. The rest is the value network's.
+    rollout_plies: 2 # Then a rollout ends its exchange, and counts the material.
   tournament:
     seconds: 0.05 # A move, for the searches and for Stockfish.
     stockfish_elo: 1500

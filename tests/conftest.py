@@ -99,6 +99,14 @@ def page(browser, base):
     assert faults == []
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a run go to the same worker, so that it is made once."""
+    for item in items:
+        for run in {"smoke", "finished"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(run))
+
+
 def pytest_terminal_summary(terminalreporter):
     for report in terminalreporter.stats.get("skipped", []):
         terminalreporter.write_line(f"SKIPPED {report.nodeid}: {report.longrepr[2]}")

@@ -109,3 +109,9 @@ def games_of(boards):
         for m in b.move_stack
     ]
     return Games.of_moves(Ragged(np.int16(moves), offsets_of([len(b.move_stack) for b in boards])))
+
+
+def tiny_models(*names, fast="{}"):
+    """The setting that puts these in the place of the usual models."""
+    own = "".join(f", {name}: {{layout: 3x3-4|relu_relu, fast: {fast}}}" for name in names)
+    return f"models={{large: null, small: null, compact: null, motif: null{own}}}"

@@ -25,10 +25,7 @@ from helpers import (
     needs_stockfish,
     read,
     sample_games,
-)
-
-ONE_TINY_MODEL = (
-    "models={large: null, small: null, compact: null, motif: null, tiny: {layout: 3x3-4|relu_relu}}"
+    tiny_models,
 )
 
 
@@ -91,7 +88,7 @@ def test_a_club_players_first_and_second_try(tmp_path):
     first = chessatlas("run", "--config", "games=club.pgn", "engine=/no/engine", cwd=tmp_path)
     assert re.search("400 have too low a rating.*400 lack scores.*preset=club", error_line(first))
     second = chessatlas(
-        "run", "--config", "preset=club,smoke", "max_games=none", ONE_TINY_MODEL, cwd=tmp_path
+        "run", "--config", "preset=club,smoke", "max_games=none", tiny_models("tiny"), cwd=tmp_path
     )
     assert second.returncode == 0, second.stderr
     assert "Settings kept from earlier runs in results: engine, games." in second.stderr
@@ -106,7 +103,12 @@ def test_a_list_of_fens_makes_a_site(tmp_path):
     (tmp_path / "list.fen").write_text("\n".join(fens_of(read(tmp_path / "games.pgn")[0])))
     settings = "games=list.fen", "preset=smoke", "max_games=none", "games_per_job=900"
     result = chessatlas(
-        "run", "--config", *settings, ONE_TINY_MODEL, "next_board={models: [tiny]}", cwd=tmp_path
+        "run",
+        "--config",
+        *settings,
+        tiny_models("tiny"),
+        "next_board={models: [tiny]}",
+        cwd=tmp_path,
     )
     assert result.returncode == 0, result.stderr
     assert len(list(tmp_path.glob("results/data/replayed/*/*.npz"))) == 2

@@ -148,13 +148,18 @@ def _similar(options: argparse.Namespace) -> None:
 
 
 def _stack(options: argparse.Namespace) -> None:
-    from chessatlas.studies.stacking.command import errors_on_table
+    from chessatlas.studies.stacking.comparison import compare
     from chessatlas.studies.stacking.estimator import EvolvedStack
+    from chessatlas.studies.stacking.examples import read_examples
+    from chessatlas.studies.stacking.folds import rmse
 
     shape = options.grid, options.population, options.generations, options.size_limit
-    columns = options.target, options.group, options.ignore
+    features, target, groups = read_examples(
+        options.table, options.target, options.group, options.ignore
+    )
     search = EvolvedStack(*shape, random_state=options.seed)
-    errors = errors_on_table(options.table, *columns, search, options.folds)
+    predictions = compare(search, features, target, groups, options.folds, "Stacking")
+    errors = {name: rmse(predicted, target) for name, predicted in predictions.items()}
     lines = (f"{error:10.4g}  {name}" for name, error in errors.items())
     print(json.dumps(errors) if options.json else "\n".join([f"{'RMSE':>10}  Learner", *lines]))
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import keras
-import numpy as np
 
 from chessatlas.files import write_json
 from chessatlas.models.autoencoder import Autoencoder
@@ -28,7 +27,7 @@ def _step(layer: keras.Layer) -> dict[str, Any]:
 
 
 def _packed(weights: Any) -> str:
-    return base64.b64encode(np.ascontiguousarray(weights, "<f4")).decode()
+    return base64.b64encode(weights.astype("<f4").tobytes()).decode()
 
 
 def write_steps(saved: Path, steps: Path) -> None:

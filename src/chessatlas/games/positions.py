@@ -65,7 +65,7 @@ def store_positions(selection: Path, wanted: PositionFilter, cache: Path, data: 
 def _digest(*arrays: Any) -> str:
     digest = hashlib.sha256()
     for array in arrays:
-        digest.update(np.ascontiguousarray(array))
+        digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()[:16]
 
 

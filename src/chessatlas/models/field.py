@@ -41,7 +41,7 @@ class Field:
         sizes, firsts, strides = zip(
             *(exact if len(exact) == 2 else map(_cores, axes)), strict=True
         )
-        return cls(sizes, places, firsts, strides, partial=len(exact) < 2)  # type: ignore[arg-type]
+        return cls(sizes, places, firsts, strides, partial=len(exact) < 2)
 
 
 def _exact_windows(influence: NDArray[np.float32]) -> tuple[int, int, int] | None:

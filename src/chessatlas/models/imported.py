@@ -5,7 +5,7 @@ copes alike with padding, strides, skips, channels first and boards that are ups
 """
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -129,12 +129,8 @@ def _find_lie(influence: Floats) -> tuple[Lie, Field]:
     """Of all ways to read the output, the one whose places go with the squares that move them."""
     if influence.ndim == 2:
         return Lie(), Field.sliding((8, 8))
-    lies = [
-        Lie(first, transposed, steps)
-        for first, transposed, steps in product(
-            (False, True), (False, True), product((1, -1), repeat=2)
-        )
-    ]
+    choices = product((False, True), (False, True), (1, -1), (1, -1))
+    lies = [Lie(first, transposed, (up, along)) for first, transposed, up, along in choices]
 
     def on_board(lie: Lie) -> Any:
         summed = lie(influence).sum(-1)
@@ -156,7 +152,7 @@ def _find_lie(influence: Floats) -> tuple[Lie, Field]:
 
 def import_model(file: Path, layers: list[str], encoder: str | None, description: Path) -> None:
     network = Imported(file, encoder, {})
-    found = {layer: list(map(asdict, _find_lie(_influence(network, layer)))) for layer in layers}
+    found = {layer: list(map(vars, _find_lie(_influence(network, layer)))) for layer in layers}
     stored_as = f"imported{file.suffix.lower()}"
     network.graph.save(description.parent)
     about = {"format": FORMAT, "file": file.name, "stored_as": stored_as, "encoder": encoder}

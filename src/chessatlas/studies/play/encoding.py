@@ -4,6 +4,7 @@ A *view* has a code for each square: 1 to 6 for the mover's pieces, 7 to 12 for 
 then the codes below. With Black to move the ranks are mirrored.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,8 @@ from chessatlas.compiled import inline_kernel, kernel
 from chessatlas.games.table import Table
 
 Moves = NDArray[np.int16]
+Evaluate = Callable[[Boards, Moves], tuple[Floats, Floats]]
+"""From views and choices to log-probabilities and values."""
 
 EN_PASSANT, OUR_CASTLING_ROOK, THEIR_CASTLING_ROOK, BLACK_TO_MOVE = 13, 14, 15, 16
 CASTLING_ROOKS = (7, 0, 63, 56)

@@ -13,6 +13,7 @@ from chessatlas.studies.play.encoding import (
     INPUT,
     PROMOTION_LOGITS,
     SQUARE_PLANES,
+    Evaluate,
     Moves,
 )
 from chessatlas.studies.play.settings import PolicySettings
@@ -80,7 +81,7 @@ def _planes(views: Any) -> Any:
     return ops.reshape(planes, (-1, *INPUT))
 
 
-def evaluator(policy: keras.Model, value: keras.Model | None = None) -> Any:
+def evaluator(policy: keras.Model, value: keras.Model | None = None) -> Evaluate:
     """Asks both networks in one call. Without a value network, all values are 0."""
     chooser = on_turns(policy)
     views = chooser.inputs[0]

@@ -12,10 +12,10 @@ import numpy as np
 
 from chessatlas.board.objects import to_move, to_position_row
 from chessatlas.board.planes import Floats
-from chessatlas.studies.play.encoding import PADDING, Turns, seen_by_mover
+from chessatlas.studies.play.encoding import PADDING, Evaluate, Turns, seen_by_mover
 from chessatlas.studies.play.networks import evaluator
 from chessatlas.studies.play.rollout import rollout_move
-from chessatlas.studies.play.search import Evaluate, Search
+from chessatlas.studies.play.search import Search
 from chessatlas.studies.play.settings import SearchSettings
 
 Player = Callable[[chess.Board], chess.Move]

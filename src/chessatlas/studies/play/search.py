@@ -1,6 +1,5 @@
 """Monte-Carlo tree search, with the networks asked about many leaves at once."""
 
-from collections.abc import Callable
 from typing import Any
 
 import chess
@@ -8,9 +7,9 @@ import numpy as np
 
 from chessatlas.board.endings import repetition_key
 from chessatlas.board.objects import to_move, to_position_row
-from chessatlas.board.planes import Boards, Floats
+from chessatlas.board.planes import Floats
 from chessatlas.board.position import from_row, legal_moves
-from chessatlas.studies.play.encoding import WIDTH, Moves
+from chessatlas.studies.play.encoding import WIDTH, Evaluate
 from chessatlas.studies.play.rollout import LONGEST_EXCHANGE
 from chessatlas.studies.play.settings import SearchSettings
 from chessatlas.studies.play.tree import (
@@ -24,9 +23,6 @@ from chessatlas.studies.play.tree import (
 
 MOST_NODES = 20_000_000  # 560 MB.
 PRIOR_TEMPERATURE = 1.3  # Above 1, so that moves which masters seldom need are still looked at.
-
-Evaluate = Callable[[Boards, Moves], tuple[Floats, Floats]]
-"""From views and choices to log-probabilities and values."""
 
 
 class Search:

@@ -61,7 +61,7 @@ def standings(games: list[dict[str, Any]], stockfish_elo: int) -> dict[str, Any]
     players = [dict(zip(("name", "elo", "low", "high"), row, strict=True)) for row in rows]
     return {
         "anchor": anchor,
-        "players": sorted(players, key=lambda player: -player["elo"]),  # type: ignore[operator]
+        "players": sorted(players, key=lambda player: -player["elo"]),
         "matches": [_describe(*pair, results) for pair, results in scores.items()],
     }
 

@@ -78,7 +78,7 @@ def _stockfish(program: Path, settings: TournamentSettings, running: ExitStack) 
     engine = running.enter_context(chess.engine.SimpleEngine.popen_uci(str(program)))
     engine.configure({"UCI_LimitStrength": True, "UCI_Elo": settings.stockfish_elo})
     limit = chess.engine.Limit(time=settings.seconds)
-    return lambda board: engine.play(board, limit, game=id(board)).move or chess.Move.null()
+    return lambda board: engine.play(board, limit, game=board).move or chess.Move.null()
 
 
 def write_games(
@@ -97,7 +97,7 @@ def write_games(
     networks, program = Networks(supervised.parent, search), find_engine(engine)
     lines, rng = openings(Masters.load(data).of("test")), np.random.default_rng()
     schedule = [
-        (*(one, other)[:: 1 - 2 * (game % 2)], game // 2 % len(lines))
+        ((one, other)[:: 1 - 2 * (game % 2)], game // 2 % len(lines))
         for one, other, count in matches(tournament, searched_policy)
         for game in range(count)
         if program or other != STOCKFISH
@@ -119,7 +119,7 @@ def write_games(
         return lambda board: (moves := list(board.legal_moves))[rng.integers(len(moves))]
 
     def play(number: int) -> dict[str, Any]:
-        white, black, line = schedule[number]
+        (white, black), line = schedule[number]
         try:
             sides = player(white), player(black)
             rng.bit_generator.state = np.random.PCG64([seed, number]).state

@@ -61,9 +61,11 @@ class Leaves(NamedTuple):
             np.zeros(batch, np.int32),
             np.zeros((batch, 64), np.uint8),
             np.zeros((batch, WIDTH), np.int16),
-            *np.zeros((2, batch), np.float32),
+            np.zeros(batch, np.float32),
+            np.zeros(batch, np.float32),
             np.zeros(batch * MOST_COLLISIONS, np.int32),
-            *np.zeros((2, MAX_MOVES), np.int16),
+            np.zeros(MAX_MOVES, np.int16),
+            np.zeros(MAX_MOVES, np.int16),
         )
 
 

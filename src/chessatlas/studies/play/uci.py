@@ -39,7 +39,7 @@ def seconds_for(limits: dict[str, int], white: bool) -> float | None:
 def read_position(words: list[str]) -> chess.Board:
     cut = words.index("moves") if "moves" in words else len(words)
     board = chess.Board() if words[:1] == ["startpos"] else chess.Board(" ".join(words[1:cut]))
-    if board.status() & ~(chess.STATUS_BAD_CASTLING_RIGHTS | chess.STATUS_IMPOSSIBLE_CHECK):
+    if board.status() & ~(chess.STATUS_INVALID_CASTLING_RIGHTS | chess.STATUS_IMPOSSIBLE_CHECK):
         raise ValueError(f"{board.fen()} is not a legal position")
     for move in words[cut + 1 :]:
         board.push_uci(move)

@@ -27,7 +27,7 @@ class Breeder:
     rng: np.random.Generator
 
     def _any(self, names: Sequence[str]) -> str:
-        return names[self.rng.integers(len(names))]
+        return names[int(self.rng.integers(len(names)))]
 
     def cross(self, mother: Ensemble, father: Ensemble) -> tuple[Ensemble, Ensemble]:
         """Each child has one parent's second level and folds. Each bit goes to one at random."""

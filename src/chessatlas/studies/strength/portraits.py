@@ -11,7 +11,7 @@ from chessatlas.files import replacing, write_json
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.recipe import Recipe
 from chessatlas.progress import say
-from chessatlas.studies.stacking.command import FEWEST_GROUPS
+from chessatlas.studies.stacking.examples import FEWEST_GROUPS
 from chessatlas.studies.strength.features import Array, Portraits, Vocabulary
 from chessatlas.studies.strength.learned import LEARNED, UNTRAINED, feature_table, mean_activations
 from chessatlas.studies.strength.patterns import telling_patterns

@@ -29,5 +29,5 @@ def measure_scales(portraits: Portraits) -> Array:
 def from_one_to_ten(values: Array, among: Array) -> Array:
     """Like the paper's scales: 1 is the lowest of `among`, 10 the highest, and 5.5 its median."""
     ranked = np.sort(among)
-    below = sum(np.searchsorted(ranked, values, side) for side in ("left", "right")) / 2  # type: ignore[call-overload]
+    below = sum(np.searchsorted(ranked, values, side) for side in ("left", "right")) / 2
     return np.asarray(1 + 9 * below / len(among))

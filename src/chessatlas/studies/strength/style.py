@@ -7,9 +7,9 @@ import numpy as np
 
 from chessatlas.errors import UserError
 from chessatlas.files import replacing, write_json
-from chessatlas.studies.stacking.command import FEWEST_GROUPS
 from chessatlas.studies.stacking.comparison import compare
 from chessatlas.studies.stacking.estimator import EvolvedStack
+from chessatlas.studies.stacking.examples import FEWEST_GROUPS
 from chessatlas.studies.stacking.folds import Array, rmse
 from chessatlas.studies.stacking.sheet import Sheet
 from chessatlas.studies.stacking.stored import store

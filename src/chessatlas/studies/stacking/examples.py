@@ -1,4 +1,4 @@
-"""`chessatlas stack`: the learners' errors on a table of the user's."""
+"""From a table of the user's to what the learners need."""
 
 from pathlib import Path
 
@@ -6,18 +6,17 @@ import numpy as np
 
 from chessatlas.errors import UserError
 from chessatlas.progress import say
-from chessatlas.studies.stacking.comparison import compare
-from chessatlas.studies.stacking.estimator import EvolvedStack
-from chessatlas.studies.stacking.folds import rmse
+from chessatlas.studies.stacking.folds import Array
 from chessatlas.studies.stacking.sheet import Sheet
 
 FEWEST_GROUPS = 10
 MOST_ROWS, MOST_COLUMNS = 20_000, 5_000  # The kernel methods need rows² of memory.
 
 
-def errors_on_table(
-    path: Path, target: str, group: str | None, ignored: list[str], search: EvolvedStack, folds: int
-) -> dict[str, float]:
+def read_examples(
+    path: Path, target: str, group: str | None, ignored: list[str]
+) -> tuple[Array, Array, Array]:
+    """Each row's features, target and group."""
     sheet = Sheet.read(path, target)
     left_out = [
         name
@@ -47,6 +46,4 @@ def errors_on_table(
         raise UserError(
             f"{sheet.name} has {len(numbering)} {unit}, and the folds need {FEWEST_GROUPS}."
         )
-    groups, truth = np.array([numbering[name] for name in names]), numbers[known, 0]
-    predictions = compare(search, numbers[known, 1:], truth, groups, folds, "Stacking")
-    return {name: rmse(predicted, truth) for name, predicted in predictions.items()}
+    return numbers[known, 1:], numbers[known, 0], np.array([numbering[name] for name in names])

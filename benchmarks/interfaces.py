@@ -1,0 +1,111 @@
+"""Times each command, each Python entry point and the site's pages, on a finished run.
+
+python benchmarks/interfaces.py results [--games FILE]
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import chessatlas
+from chessatlas.project import SAMPLE
+
+FEN = "r1bq1rk1/pp2ppbp/2np1np1/8/3NP3/2N1BP2/PPPQ2PP/R3KB1R w KQ - 3 9"
+# The time from a new position to the frame that shows it, with the most work: a feature silenced.
+UPDATE = """async fen => {
+    const box = document.getElementById("position"), started = performance.now();
+    box.value = fen;
+    box.dispatchEvent(new Event("input", {bubbles: true}));
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - started;
+}"""
+
+
+def report(name, action, rounds=3):
+    """The median, after one round that fills the caches."""
+    times = []
+    for _ in range(1 + rounds):
+        started = time.perf_counter()
+        result = action()
+        times.append(time.perf_counter() - started)
+    print(f"{statistics.median(times[1:]):8.3f} s (first {times[0]:.2f})  {name}", flush=True)
+    return result
+
+
+def commands(out, games):
+    def timed(*words, given=None, rounds=1):
+        command = [sys.executable, *map(str, words)]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "text": True}
+        report(
+            " ".join(command[1:]),
+            lambda: subprocess.run(command, input=given, check=True, **quiet),
+            rounds,
+        )
+
+    timed("-c", "import chessatlas", rounds=5)
+    timed("-m", "chessatlas", "--help", rounds=5)
+    timed("-m", "chessatlas", "games", games, "--json")
+    timed("-m", "chessatlas", "games", games, "--fens")
+    timed("-m", "chessatlas", "similar", FEN, "--out", out)
+    if (out / "models" / "play").exists():
+        timed("-m", "chessatlas", "uci", "--out", out, given="uci\nisready\ngo nodes 1\n")
+
+
+def python(out):
+    stored = report("positions()", lambda: chessatlas.positions(out))
+    fens = report("fens() of 10,000", stored[:10_000].fens)
+    report("show() of 12", lambda: chessatlas.show(fens[:12])._repr_html_())
+    model = report("load() of small", lambda: chessatlas.load(out / "models" / "small"))
+    for some in (fens[:1], fens):
+        report(
+            f"activations() of {len(some):,}", lambda s=some: model.activations(s, model.layers[-1])
+        )
+        report(f"reconstruct() of {len(some):,}", lambda s=some: model.reconstruct(s))
+    neighbours = report("neighbours()", lambda: chessatlas.neighbours(out), 1)
+    report(f"nearest() among {len(stored):,}", lambda: neighbours.nearest(FEN))
+
+
+def pages(out):
+    site, fens = (out / "site").absolute(), chessatlas.positions(out, "test")[:20].fens()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        largest = max(site.rglob("*.html"), key=lambda path: path.stat().st_size)
+        for path in (
+            site / "index.html",
+            site / "map.html",
+            largest,
+            next(site.glob("models/*/*/0.html")),
+        ):
+            report(f"loading {path.relative_to(site)}", lambda p=path: page.goto(p.as_uri()))
+        for script in sorted(site.glob("assets/data/model-*.js")):
+            model = script.stem.removeprefix("model-")
+
+            def explore(model=model):
+                page.goto("about:blank")
+                page.goto(f"{site.as_uri()}/explorer.html#model={model}&silenced=0")
+                page.wait_for_selector("#explorer[aria-busy=false]")
+
+            report(f"loading the explorer with {model}", explore)
+            times = [page.evaluate(UPDATE, fen) for fen in fens]
+            usual, worst = statistics.median(times) / 1000, max(times) / 1000
+            print(f"{usual:8.3f} s (worst {worst:.3f})  an update")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--games", default=SAMPLE)
+    options = parser.parse_args()
+    commands(options.out, options.games)
+    pages(options.out)
+    python(options.out)
+
+
+if __name__ == "__main__":
+    main()

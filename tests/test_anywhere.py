@@ -1,0 +1,81 @@
+"""Away from the checkout: from a wheel, from git, and on Slurm."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+import yaml
+
+from helpers import ROOT, chessatlas, error_line, tiny_models
+
+SETTINGS = "--config", "preset=smoke", "max_games=150", tiny_models("one")
+
+
+def succeed(*command, **options):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
+def test_an_installed_package_builds_the_site_in_an_empty_folder(source, tmp_path):
+    pip, package = [sys.executable, "-m", "pip", "--quiet"], f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        succeed(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+        (package,) = tmp_path.glob("*.whl")
+    # It borrows the libraries of this environment, but not its editable install.
+    succeed(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
+    (libraries,) = tmp_path.glob("venv/lib/*/site-packages")
+    succeed(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        tmp_path / "venv/bin/python",
+        "install",
+        "--no-deps",
+        package,
+    )
+    (libraries / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (empty := tmp_path / "empty").mkdir()
+    succeed(tmp_path / "venv/bin/chessatlas", "run", *SETTINGS, cwd=empty)
+    assert str(libraries) in next(empty.glob(".snakemake/log/*")).read_text()
+    assert (empty / "results/site/assets/vendor/chess.js").exists()
+    assert {path.name for path in empty.iterdir()} == {"results", ".snakemake"}
+
+
+def test_the_checkout_is_no_output_folder():
+    assert "already holds `site`" in error_line(chessatlas("run", "--config", "out=.", cwd=ROOT))
+    assert not (ROOT / ".chessatlas").exists()
+
+
+def test_the_slurm_profile_covers_every_rule():
+    slurm = yaml.safe_load((ROOT / "workflow/profiles/slurm/config.yaml").read_text())
+    text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    assert set(slurm["set-resources"]) == set(re.findall(r"(?m)^(?:rule|checkpoint) (\w+):", text))
+    default = yaml.safe_load((ROOT / "profiles/default/config.yaml").read_text())
+    assert [key for key in default if slurm.get(key) != default[key]] == ["resources"]
+
+
+@pytest.mark.slow
+def test_it_runs_on_slurm(tmp_path):
+    if os.geteuid() or not shutil.which("slurmctld", path="/usr/sbin"):
+        pytest.skip("it takes root, slurm-wlm and munge")
+    command = sys.executable, "-m", "chessatlas", "run", "--workflow-profile", "slurm"
+    hurry = "--slurm-init-seconds-before-status-checks", 1, "--seconds-between-status-checks", 1
+    printed = succeed(
+        ROOT / "tests/slurm.sh",
+        *command,
+        *hurry,
+        *SETTINGS,
+        "--config",
+        "out=my atlas",
+        cwd=tmp_path,
+    )
+    assert printed.count("SLURM jobid") > 10
+    assert (tmp_path / "my atlas/site/index.html").exists()
