@@ -57,9 +57,7 @@ def main():
     started = time.perf_counter()
     in_parallel(refitted, [(met[index], *table) for index in sample], -1)
     plain = (time.perf_counter() - started) * len(met) / len(sample)
-    print(
-        f"{len(met)} met: {cached:.1f} s cached, {plain:.0f} s refitted: {plain / cached:.1f}"
-    )
+    print(f"{len(met)} met: {cached:.1f} s cached, {plain:.0f} s refitted: {plain / cached:.1f}")
 
 
 if __name__ == "__main__":

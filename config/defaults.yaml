@@ -48,7 +48,7 @@ thesis:
   steps: null # null trains for `epochs`.
   epochs: 100
   batch: 128
-  gpu_batch: 1024
+  gpu_batch: 4096
   rate: 0.002
   decay: 0.0
   flip_colours: false
@@ -151,6 +151,7 @@ play:
     batch: 256
     rate: 0.001
     trace: 0.95 # How far ahead a move is credited. 1 credits each with the game's outcome.
+    temperature: 1.0 # Of the moves in self-play. Below 1, the likelier ones are drawn more often.
   value: {width: 32, master_positions: 8, self_play_positions: 16} # Positions per game.
   deepchess_steps: 300
   test_turns: 20000 # Positions of test games behind each figure.
@@ -181,4 +182,4 @@ strength:
     generations: 20
     size_limit: null # The most learners in an ensemble.
     most_features: 400 # Those most correlated with the target.
-  style_search: {grid: quick, generations: 8, most_features: 150} # Where it differs.
+  style_search: {grid: quick, generations: 8, most_features: null} # Where it differs.

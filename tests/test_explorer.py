@@ -60,7 +60,7 @@ def test_activations_equal_those_of_keras(page, base, smoke, name):
 def test_silencing_shows_what_the_decoder_makes_of_the_rest(page, base, smoke):
     model = chessatlas.load(smoke / "models" / "small")
     explore(page, base, f"fen={FEN}&model=small")
-    for row in range(6):
+    for row in range(12):
         page.locator("#hardest [name=silent]").nth(row).check()
     code = model.activations([FEN], "encoder2")
     code[..., list(map(int, address(page)["silenced"].split(",")))] = 0

@@ -76,7 +76,7 @@ def test_the_printed_atlas_has_a_card_for_every_feature(smoke):
     booklets = [PdfReader(path) for path in smoke.glob("print/models/*.pdf")]
     assert len(PdfReader(smoke / "print/atlas.pdf").pages) == sum(len(b.pages) for b in booklets)
     figures = [path.stem for path in smoke.glob("site/boards/*.svg")]
-    assert {p.name for p in smoke.glob("print/boards/*")} == {
+    assert {p.name for p in smoke.glob("print/boards/[!.]*")} == {
         f"{f}.{kind}" for f in figures for kind in ("png", "pdf")
     }
     assert Image.open(smoke / "print/boards/example.png").size == (1200, 1200)

@@ -131,7 +131,10 @@ def test_a_probe_reads_what_is_linear_in_a_layer_and_nothing_from_noise(table):
 
 def test_motif_features_are_sparse_and_far_above_their_untrained_control(table):
     task = new_autoencoder(Layout.parse("motifs-16"), recipe("fast"), seed=0)
-    network, reader = Autoencoder(with_sigmoid(task.layers)), LayerReader(table, (8, 8))
+    network, reader = (
+        Autoencoder(with_sigmoid(task.layers)),
+        LayerReader(table, Field.sliding((8, 8))),
+    )
     untrained = len(reader.read(network, "encoder1").motifs)
     task.prepare(table.train.boards)
     assert len(reader.read(network, "encoder1").motifs) > max(20, 3 * untrained)

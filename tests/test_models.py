@@ -10,8 +10,9 @@ from chessatlas.models import device, training
 from chessatlas.models.autoencoder import Autoencoder, predict
 from chessatlas.models.build import with_sigmoid
 from chessatlas.models.layout import Layout
+from chessatlas.models.loop import best_point
 from chessatlas.models.muon import orthogonalise
-from chessatlas.models.training import Examples, best_point, mask_noise, new_autoencoder, train
+from chessatlas.models.training import Examples, mask_noise, new_autoencoder, train
 from helpers import recipe, sample_boards
 
 FAST, THESIS = recipe("fast"), recipe("thesis")

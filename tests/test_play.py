@@ -223,7 +223,7 @@ def test_one_node_is_the_policys_first_choice(engine, smoke):
         ]
         flip = 0 if board.turn else 56
         moves = [move for move in board.legal_moves if move.promotion in (None, chess.QUEEN)]
-        first = max(moves, key=lambda move: logits[move.from_square ^ flip, move.to_square ^ flip])
+        first = max(moves, key=lambda move: logits[move.to_square ^ flip, move.from_square ^ flip])
         assert engine.play(board, chess.engine.Limit(nodes=1)).move == first
 
 

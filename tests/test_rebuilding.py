@@ -101,7 +101,7 @@ def test_a_removed_model_leaves_no_page(checkout):
     assert checkout.planned(tiny_models("one")) == SITE
     checkout.run("--config", tiny_models("one"))
     site = checkout.site()
-    assert not [name for name in site if "two" in name]
+    assert not [name for name in site if re.search(r"\btwo\b", name)]
     assert not [name for name, content in site.items() if b"models/two" in content]
     assert (checkout.out / "models" / "two" / "model.keras").exists()
 
@@ -111,8 +111,8 @@ def test_only_a_new_or_replaced_file_is_parsed_and_scored(checkout):
     unscored, games = sample_games(156, scores=False)[150:], checkout.folder / "games"
 
     def rebuild():
-        printed = checkout.run("data/summary.json", "--quiet", "host")
-        assert (printed.count("rule replay:"), printed.count("checkpoint split:")) == (1, 1)
+        finished = re.findall(r"\(Rule: (\w+)\)", checkout.run("data/summary.json"))
+        assert (finished.count("split"), finished.count("replay")) == (1, 1)
         plan = read_json(checkout.out / "data" / "selection" / "plan.json")
         return read_json(checkout.out / "data" / "summary.json")["kept"], bool(plan["batches"])
 

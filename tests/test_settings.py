@@ -21,7 +21,7 @@ from helpers import ROOT
         ({"models": {"mine": {}}}, "`models.mine`"),
         ({"models": {"mine": {"layout": "9x9-4|relu_relu"}}}, "`models.mine.layout`.*does not fit"),
         ({"structures": {"Mine": "8/8"}}, "`structures.Mine`"),
-        ({"next_board": {"models": ["huge"]}}, "no model huge"),
+        ({"next_board": {"models": ["huge"]}}, "no autoencoder huge"),
     ],
 )
 def test_a_bad_setting_is_named(given, words):

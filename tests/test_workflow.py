@@ -121,12 +121,12 @@ def test_a_list_of_fens_makes_a_site(tmp_path):
 def test_a_second_run_keeps_the_settings_and_redoes_only_what_changed(smoke):
     os.utime(next(smoke.parent.glob("*.pgn")))
     assert planned_rules(smoke) == {}
-    assert planned_rules(smoke, "decoder_steps=9") == {
+    assert planned_rules(smoke, "decoder_steps=9", "chapters=") == {
         "train_decoders": "3",
-        "deconvolution": "4",
+        "deconvolution": "3",
         "site": "1",
         "all": "1",
-        "total": "10",
+        "total": "8",
     }
     assert set(planned_rules(smoke, "chapters=")) == {"site", "all", "total"}
 

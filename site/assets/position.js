@@ -35,7 +35,7 @@ const Position = {
       game.loadPgn(plain.replace(/\b0-0(-0)?\b/g, (castling) => castling.replaceAll("0", "O")).trim());
     } catch (error) {
       const move = error.message.match(/Invalid move in PGN: (.*)/);
-      throw new Error(move ? `The move ${move[1]} is not legal there.` : "This is neither a FEN nor a game in PGN.");
+      throw new Error(move && /\d|O-O/.test(move[1]) ? `The move ${move[1]} is not legal there.` : "This is neither a FEN nor a game in PGN.");
     }
     const moves = game.history({ verbose: true });
     const named = (move) => `${move.before.split(" ")[5]}${move.color === "w" ? "." : "..."} ${move.san}`;

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import chessatlas
 from chessatlas.errors import UserError
 from chessatlas.project import PROJECT
+from chessatlas.startup import import_keras
 
 if TYPE_CHECKING:
     from chessatlas.games.store import Games
@@ -140,6 +141,7 @@ def _similar(options: argparse.Namespace) -> None:
     asked = filter(str.strip, sys.stdin) if options.fen == ["-"] else [" ".join(options.fen)]
     if isinstance(asked, list):
         from_fens(asked)  # So that a bad one is refused before the slow loading.
+    import_keras()
     neighbours = chessatlas.neighbours(options.out, options.model)
     for fen in asked:
         found = neighbours.nearest(fen, options.count)
@@ -205,6 +207,7 @@ def main() -> None:
     if sys.argv[1:2] == ["run"]:
         _run(sys.argv[2:])
     options = _parser().parse_args()
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     try:
         COMMANDS[options.command](options)
         sys.stdout.flush()

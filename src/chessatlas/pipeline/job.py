@@ -1,6 +1,5 @@
 """Runs one job: calls a plain function with the rule's inputs, outputs and parameters."""
 
-import gc
 import hashlib
 import importlib
 import inspect
@@ -15,7 +14,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
@@ -26,6 +24,7 @@ from chessatlas.pipeline import failure
 from chessatlas.pipeline.folder import hold_lock
 from chessatlas.progress import LOG, say
 from chessatlas.project import read_source, sources
+from chessatlas.startup import import_keras
 
 CHECKPOINTS = Path("cache/checkpoints")
 
@@ -97,26 +96,11 @@ def _log_to(log: Path) -> None:
     LOG.addHandler(logging.StreamHandler(terminal))
 
 
-def _import(module: str) -> ModuleType:
-    """Imports are most of a small job's time, so this spares them all that it can."""
-    gc.disable()
-    if any(b"\nimport keras" in read_source(path) for path in sources(module)):
-        # Keras and TensorFlow import these where they find them, for parts that we do not use.
-        unused = {"sklearn", "pandas", "matplotlib", "jax"} - {os.environ.get("KERAS_BACKEND")}
-        hidden = dict.fromkeys(unused - set(sys.modules))
-        sys.modules.update(hidden)  # type: ignore[arg-type]
-        importlib.import_module("keras")
-        for name in hidden:
-            del sys.modules[name]
-    imported = importlib.import_module(f"chessatlas.{module}")
-    gc.freeze()
-    gc.enable()
-    return imported
-
-
 def _call(name: str, values: dict[str, Any]) -> None:
     module, _, function_name = name.partition(":")
-    function = getattr(_import(module), function_name)
+    if any(b"\nimport keras" in read_source(path) for path in sources(module)):
+        import_keras()
+    function = getattr(importlib.import_module(f"chessatlas.{module}"), function_name)
     types = get_type_hints(function)
     wanted = [key for key in inspect.signature(function).parameters if key in values]
     function(**{key: TypeAdapter(types[key]).validate_python(values[key]) for key in wanted})

@@ -11,7 +11,7 @@ from chessatlas.board.planes import PIECES, spelled_out
 from chessatlas.report import boards, text
 
 PAGE, MARGIN = (210, 297), 12
-CARDS, CARD_HEIGHT, BOARD = 7, 38, 23.5
+CARDS, CARD_HEIGHT, BOARD = 6, 44.5, 30
 DARK = "#d9d4cc"  # Pale, to spare ink and leave the pieces clear.
 _PIECES = "".join(chess.svg.PIECES[symbol] for symbol in PIECES)
 
@@ -51,11 +51,11 @@ def _card(y: float, layer: dict[str, Any], feature: dict[str, Any], drawn: str |
     views = [(boards.rule_placement(feature["rule"], window), False, "rule")]
     views += [
         (*boards.excerpt_placement(found, window), f"excerpt, {found['activation']:.3f}")
-        for found in feature["excerpts"][:3]
+        for found in feature["excerpts"][: 2 if drawn else 3]
     ]
     views += [(drawn, False, "decoded alone")] if drawn else []
     notes = "".join(
-        f"M{MARGIN + 5 * (BOARD + 2.5)} {y + line}H{PAGE[0] - MARGIN}" for line in (16, 24, 32)
+        f"M{MARGIN + 4 * (BOARD + 2.5)} {y + line}H{PAGE[0] - MARGIN}" for line in (18, 28, 38)
     )
     return "".join(
         [

@@ -27,7 +27,7 @@ def _convolution(features: int, kernel: Any, name: str, **options: Any) -> Any:
 def policy_network(
     size: PolicySettings, encoder: Layout, seed: int, precision: str = "float32"
 ) -> keras.Model:
-    """Planes to a logit for each origin and target, (64, 64). Its stem is shaped like `encoder`."""
+    """Planes to logits, indexed `[target, origin]`. Its stem is shaped like `encoder`."""
     keras.utils.set_random_seed(seed)
     keras.config.set_dtype_policy(precision)
     flow = planes = keras.Input(INPUT, name="planes")
@@ -42,7 +42,7 @@ def policy_network(
         )
         flow = layers.ReLU(name=f"block{block}")(layers.Add()([flow, outer(inner)]))
     squares = layers.Dense(2 * size.width, "relu", name="head")(layers.Reshape((64, -1))(flow))
-    ends = [layers.Dense(size.width, name=end)(squares) for end in ("origin", "target")]
+    ends = [layers.Dense(size.width, name=end)(squares) for end in ("target", "origin")]
     logits = layers.Rescaling(size.width**-0.5, name="logits")(layers.Dot(2)(ends))
     keras.config.set_dtype_policy("float32")
     return keras.Model(planes, logits)
@@ -66,14 +66,14 @@ def on_views(value: keras.Model) -> keras.Model:
     return keras.Model([views], value(_planes(views))[:, 0])
 
 
-def on_turns(policy: keras.Model) -> keras.Model:
+def on_turns(policy: keras.Model, temperature: float = 1.0) -> keras.Model:
     """The same weights, from turns' views and choices to the choices' log-probabilities."""
     views, choices = keras.Input((64,), dtype="uint8"), keras.Input((None,), dtype="int16")
     logits = ops.reshape(ops.cast(policy(_planes(views)), "float32"), (-1, 4096))
     moves = ops.cast(choices, "int32")
     chosen = ops.take_along_axis(logits, moves % 4096, axis=1)
     chosen += ops.take(PROMOTION_LOGITS, moves // 4096)
-    return keras.Model([views, choices], ops.log_softmax(chosen))
+    return keras.Model([views, choices], ops.log_softmax(chosen / temperature))
 
 
 def _planes(views: Any) -> Any:

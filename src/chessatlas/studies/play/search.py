@@ -70,7 +70,7 @@ class Search:
     def _ranked(self, node: int) -> list[int]:
         """A node's children, the most visited first."""
         first = int(self._tree[node]["first_child"])
-        children = self._tree[first : first + self._tree[node]["children"]]
+        children = self._tree[first : first + int(self._tree[node]["children"])]
         order = np.lexsort((-children["prior"], -children["total"], -children["visits"]))
         return [first + int(child) for child in order]
 

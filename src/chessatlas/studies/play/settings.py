@@ -20,6 +20,7 @@ class ReinforcementSettings:
     batch: int
     rate: float
     trace: float
+    temperature: float
 
 
 @dataclass(frozen=True)

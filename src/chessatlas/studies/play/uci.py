@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import chess
 
+from chessatlas.startup import import_keras
 from chessatlas.studies.play.settings import SearchSettings
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class Session:
     @cached_property
     def _networks(self) -> "Networks":
         # Keras takes seconds to import, and programs wait for `readyok` longer than for `uciok`.
+        import_keras()
         from chessatlas.studies.play.players import Networks
 
         networks = Networks(self._folder, self._settings)

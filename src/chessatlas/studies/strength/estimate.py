@@ -7,6 +7,7 @@ import numpy as np
 
 from chessatlas.errors import UserError
 from chessatlas.files import read_json
+from chessatlas.startup import import_keras
 from chessatlas.studies.stacking.stored import predict_from
 from chessatlas.studies.strength.features import Portraits, Vocabulary
 from chessatlas.studies.strength.learned import feature_table
@@ -47,7 +48,8 @@ def estimate(out: Path, files: list[Path], name: str | None) -> list[dict[str, A
         )
     roster, folder = _wanted(Roster.read(files), name), out / "models" / "strength"
 
-    from chessatlas.models.autoencoder import Autoencoder  # Only now, since Keras takes seconds.
+    import_keras()  # Only now, since it takes seconds.
+    from chessatlas.models.autoencoder import Autoencoder
 
     portraits = Portraits(roster, Vocabulary(**np.load(folder / "reader" / "vocabulary.npz")))
     networks = [Autoencoder.load(path) for path in sorted(folder.glob("reader/*.keras"))]

@@ -129,7 +129,7 @@ class Portraits:
         counts = [
             self._per_game(self.movers, size * kind + band, 24 * size) for band, size in bands
         ]
-        again = plies.origin == np.roll(plies.target, 2)
+        again = (plies.origin == np.roll(plies.target, 2)) & (plies.number >= 2)
         repeats = (plies.hashes == np.roll(plies.hashes, 4)) & (plies.number >= 4)
         measures = [
             (v, self._stage == s)
@@ -203,7 +203,9 @@ class Portraits:
         ]
         own = np.bincount(pair, np.tile(counted & known, 2))[pair]
         others = np.log1p((np.tile(vocabulary.popularity[at] * known, 2) - own).clip(min=0))
-        band, before = np.tile(plies.number[early] // 4, 2), np.roll(others, 1)
+        band, is_later = np.tile(plies.number[early] // 4, 2), np.tile(plies.number[early] > 0, 2)
+        # The ply before a player's own move is the opponent's, and so in the other half.
+        before = np.roll(others, len(early) + 1) * is_later
         for values in (
             others,
             others > 0,
