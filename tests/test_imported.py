@@ -23,7 +23,9 @@ from networks import ENCODER, save_onnx
 
 
 def imported(folder, file, names, encoder=None):
-    import_model(folder / file, names, encoder and f"{folder}/{encoder}", folder / "network.json")
+    import_model(
+        folder / file, names, encoder and f"{folder}/{encoder}", [], folder / "network.json"
+    )
     return package.load(folder)
 
 

@@ -122,6 +122,7 @@ def numbers(tmp_path, content):
         "\ufeffé,y\r\n1200.5,-2\r\n\r\n0.25,3\r\n,\r\n",
         "sep=;\nMy table;;\n\né;Y ;\n1.200,5;−2;\n25%;3;\n".encode("utf-16"),
         'é\ty\n"1,200.5"\t(2)\n2.5E-01\t3'.encode("cp1252"),
+        "é,y,\n1200.5,-2\n0.25,3\nTotal:,1\n",
         ',é,y\n1,"1 200,5",-2\n2,"0,25",3\n',
     ],
 )

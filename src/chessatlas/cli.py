@@ -207,6 +207,7 @@ def main() -> None:
     if sys.argv[1:2] == ["run"]:
         _run(sys.argv[2:])
     options = _parser().parse_args()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     try:
         COMMANDS[options.command](options)

@@ -46,9 +46,8 @@ rule train_decoders:
         CALL
 
 
-def import_task(wildcards):
-    own = files_of(IMPORTED[wildcards.model]) if wildcards.model != "policy" else []
-    return task("models.imported:import_model", *own)
+def users_files(wildcards):
+    return files_of(IMPORTED[wildcards.model]) if wildcards.model != "policy" else []
 
 
 rule import_model:
@@ -60,7 +59,8 @@ rule import_model:
         "logs/import_model/{model}.log",
     priority: 3  # So that a model that does not fit is refused before any training.
     params:
-        task=import_task,
+        task=lambda wildcards: task("models.imported:import_model", *users_files(wildcards)),
+        sources=users_files,
         file=lambda wildcards: IMPORTED[wildcards.model]["file"],
         layers=lambda wildcards: IMPORTED[wildcards.model]["layers"],
         encoder=lambda wildcards: IMPORTED[wildcards.model].get("encoder"),

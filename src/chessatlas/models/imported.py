@@ -4,6 +4,7 @@ How a layer lies on the board is found by experiment: change one square, and see
 copes alike with padding, strides, skips, channels first and boards that are upside down.
 """
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -150,10 +151,14 @@ def _find_lie(influence: Floats) -> tuple[Lie, Field]:
     return best, Field.from_influence(on_board(best))
 
 
-def import_model(file: Path, layers: list[str], encoder: str | None, description: Path) -> None:
+def import_model(
+    file: Path, layers: list[str], encoder: str | None, sources: list[Path], description: Path
+) -> None:
     network = Imported(file, encoder, {})
     found = {layer: list(map(vars, _find_lie(_influence(network, layer)))) for layer in layers}
     stored_as = f"imported{file.suffix.lower()}"
     network.graph.save(description.parent)
     about = {"format": FORMAT, "file": file.name, "stored_as": stored_as, "encoder": encoder}
-    write_json(description, about | {"layers": found})
+    # Later rules depend on this file, and Snakemake goes by a small file's content.
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in (file, *sources)))
+    write_json(description, about | {"digest": digest.hexdigest()[:16], "layers": found})

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from chessatlas.errors import UserError
@@ -9,6 +10,7 @@ from chessatlas.files import FORMAT, SCRATCH, read_json, write_json
 from chessatlas.pipeline.settings import GAME_LISTS, Settings, autoencoders
 
 STATE = Path(".chessatlas")
+RECORDS = STATE / "records"
 OUR_NAMES = (
     "settings.json",
     "site.zip",
@@ -41,21 +43,22 @@ def claim(out: Path) -> None:
 
 def _shelter_records(out: Path) -> None:
     """People delete `.snakemake` freely, but without its records a changed setting goes unseen."""
-    theirs, ours = out / ".snakemake" / "metadata", STATE / "records"
+    theirs, link = out / ".snakemake" / "metadata", out / ".snakemake" / f"link-{os.getpid()}"
     (theirs.parent / "incomplete").mkdir(parents=True, exist_ok=True)
+    (out / RECORDS).mkdir(exist_ok=True)
     if not theirs.is_symlink():
-        if theirs.is_dir() and not (out / ours).exists():
-            theirs.rename(out / ours)
-        if not theirs.exists():
-            theirs.symlink_to(".." / ours)
-    (out / ours).mkdir(exist_ok=True)
+        with suppress(OSError):  # Some disks have no links, and there the records stay put.
+            link.symlink_to(".." / RECORDS)
+            if theirs.exists():
+                theirs.replace(out / RECORDS)
+            link.replace(theirs)
 
 
 def tidy(out: Path, settings: Settings) -> None:
     """Removes what a killed run left half written."""
-    for name in OUR_NAMES:
-        for scratch in (out / name).glob(f"**/{SCRATCH}*"):
-            scratch.unlink()
+    for place in (".", STATE, *(f"{name}/**" for name in OUR_NAMES)):
+        for scratch in list(out.glob(f"{place}/{SCRATCH}*")):
+            scratch.unlink(missing_ok=True)
     for name in autoencoders(settings):  # A network of the user's may have had its name.
         (out / "models" / name / "network.json").unlink(missing_ok=True)
 

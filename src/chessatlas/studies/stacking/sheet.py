@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from chessatlas.errors import UserError
 from chessatlas.games.sources import documents
+from chessatlas.progress import say
 
 DELIMITERS = ",;\t|"
 GAPS = {"", "-", "–", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
-_PLAIN = str.maketrans("−", "-", " \xa0\u202f'’$€£")
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean|count):?", re.I)
+_PLAIN = str.maketrans("−", "-", " '’$€£")
 # For each decimal mark, the numbers that can be written with it.
 _NUMBERS = {
     mark: re.compile(
@@ -54,6 +56,8 @@ class Sheet:
         cls, name: str, header: list[str], rows: list[tuple[int, list[str]]], delimiter: str
     ) -> "Sheet":
         rows = [(line, cells) for line, cells in rows if cells != header]
+        while rows and _SUMMARY.fullmatch(label := next(filter(None, rows[-1][1]))):
+            say(f"{name}, line {rows.pop()[0]}: left out the row {label!r}.")
         for line, cells in rows:
             if any(cells[len(header) :]):
                 raise UserError(
@@ -110,7 +114,7 @@ class Sheet:
 def _rows(text: str, delimiter: str, name: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        rows = [(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise UserError(f"{name}, line {reader.line_num}: this is not CSV ({error}).") from None
     return [(line, cells) for line, cells in rows if any(cells)]
