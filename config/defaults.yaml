@@ -151,7 +151,6 @@ play:
     batch: 256
     rate: 0.001
     trace: 0.95 # How far ahead a move is credited. 1 credits each with the game's outcome.
-    temperature: 1.0 # Of the moves in self-play. Below 1, the likelier ones are drawn more often.
   value: {width: 32, master_positions: 8, self_play_positions: 16} # Positions per game.
   deepchess_steps: 300
   test_turns: 20000 # Positions of test games behind each figure.

@@ -3,9 +3,11 @@
 # It needs root, and Debian's slurm-wlm and munge. All of its state is in a temporary folder.
 set -euo pipefail
 PATH=$PATH:/usr/sbin
+# Snakemake clears SLURM_CONF in its jobs, so the settings go in a private view of /etc/slurm.
+[ -n "${PRIVATE_MOUNTS:-}" ] || PRIVATE_MOUNTS=1 exec unshare --mount "$0" "$@"
 state=$(mktemp -d)
 chmod 755 "$state"
-export SLURM_CONF=$state/slurm.conf
+mount --bind "$state" /etc/slurm
 
 stop() {
   scancel --me 2>/dev/null || true
@@ -15,7 +17,7 @@ stop() {
 }
 trap stop EXIT
 
-cat >"$SLURM_CONF" <<END
+cat >/etc/slurm/slurm.conf <<END
 ClusterName=chessatlas
 SlurmctldHost=$(hostname -s)(127.0.0.1)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny

@@ -46,6 +46,7 @@ def test_an_installed_package_builds_the_site_in_an_empty_folder(source, tmp_pat
     succeed(tmp_path / "venv/bin/chessatlas", "run", *SETTINGS, cwd=empty)
     assert str(libraries) in next(empty.glob(".snakemake/log/*")).read_text()
     assert (empty / "results/site/assets/vendor/chess.js").exists()
+    assert (libraries / "chessatlas/bundled/profiles/slurm/config.yaml").exists()
     assert {path.name for path in empty.iterdir()} == {"results", ".snakemake"}
 
 
@@ -68,6 +69,7 @@ def test_it_runs_on_slurm(tmp_path):
         pytest.skip("it takes root, slurm-wlm and munge")
     command = sys.executable, "-m", "chessatlas", "run", "--workflow-profile", "slurm"
     hurry = "--slurm-init-seconds-before-status-checks", 1, "--seconds-between-status-checks", 1
+    hurry += "--slurm-status-command", "squeue"  # This cluster keeps no accounts.
     printed = succeed(
         ROOT / "tests/slurm.sh",
         *command,

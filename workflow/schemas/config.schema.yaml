@@ -166,7 +166,6 @@ properties:
           steps: {$ref: "#/$defs/count"}
           batch: {$ref: "#/$defs/count"}
           rate: {$ref: "#/$defs/positive"}
-          temperature: {$ref: "#/$defs/positive"}
           trace: {$ref: "#/$defs/fraction"}
       value:
         type: object

@@ -1,4 +1,5 @@
-# chessatlas run --workflow-profile slurm. It takes the place of profiles/default.
+# `chessatlas run --workflow-profile slurm`, which Snakemake finds by the link in profiles/.
+# It takes the place of profiles/default.
 executor: slurm
 jobs: 100
 latency-wait: 30

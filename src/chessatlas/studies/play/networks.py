@@ -66,14 +66,14 @@ def on_views(value: keras.Model) -> keras.Model:
     return keras.Model([views], value(_planes(views))[:, 0])
 
 
-def on_turns(policy: keras.Model, temperature: float = 1.0) -> keras.Model:
+def on_turns(policy: keras.Model) -> keras.Model:
     """The same weights, from turns' views and choices to the choices' log-probabilities."""
     views, choices = keras.Input((64,), dtype="uint8"), keras.Input((None,), dtype="int16")
     logits = ops.reshape(ops.cast(policy(_planes(views)), "float32"), (-1, 4096))
     moves = ops.cast(choices, "int32")
     chosen = ops.take_along_axis(logits, moves % 4096, axis=1)
     chosen += ops.take(PROMOTION_LOGITS, moves // 4096)
-    return keras.Model([views, choices], ops.log_softmax(chosen / temperature))
+    return keras.Model([views, choices], ops.log_softmax(chosen))
 
 
 def _planes(views: Any) -> Any:

@@ -67,7 +67,7 @@ def reinforce(
 ) -> tuple[keras.Model, list[Point], Played]:
     """Each round plays one earlier version, and then learns from those games once."""
     policy, rival = keras.saving.load_model(supervised), keras.saving.load_model(supervised)
-    chooser, rivals_chooser = (on_turns(one, settings.temperature) for one in (policy, rival))
+    chooser, rivals_chooser = on_turns(policy), on_turns(rival)
     latest: Point = {}  # Its loss only falls, so that the last round is the one that is kept.
     pool = sitting.checkpoints
     assert pool

@@ -20,7 +20,6 @@ class ReinforcementSettings:
     batch: int
     rate: float
     trace: float
-    temperature: float
 
 
 @dataclass(frozen=True)
