@@ -121,12 +121,15 @@ def test_a_game_is_stepped_through_and_bad_text_gets_a_message(page, base):
         assert address(page)["fen"] == kept
 
 
-def test_a_board_opens_in_the_explorer_with_its_feature(page, base):
-    page.goto(base + "models/small/encoder1/3.html")
-    assert page.locator("article .board").count() == page.locator("article a.board").count()
-    board = page.locator(".excerpt .board:has(b)").first
-    placement = board.get_attribute("aria-label")
-    board.click()
+@pytest.mark.parametrize(
+    ("path", "board"),
+    [("encoder1/3.html", ".excerpt .board"), ("encoder1.html", "[data-index='3'] .board + .board")],
+)
+def test_a_board_opens_in_the_explorer_with_its_feature(page, base, smoke, path, board):
+    layer = read_json(smoke / "metrics" / "features-small.json")["layers"][0]
+    placement = layer["features"][3]["excerpts"][0]["board"]
+    page.goto(f"{base}models/small/{path}")
+    page.locator(board).first.click()
     expect(page.locator("#heat .board")).to_have_attribute("aria-label", placement)
     page.click("#about a")
     expect(page.locator("h1")).to_contain_text("small, layer 1, feature 3")

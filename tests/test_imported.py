@@ -1,6 +1,9 @@
 """Other people's networks."""
 
 import csv
+import re
+import subprocess
+import sys
 
 import chess
 import keras
@@ -18,7 +21,7 @@ from chessatlas.models.field import Field
 from chessatlas.models.imported import import_model
 from chessatlas.pipeline.settings import resolve
 from chessatlas.report.boards import excerpt_placement
-from helpers import chessatlas, error_line, sample_boards
+from helpers import ROOT, chessatlas, error_line, sample_boards
 from networks import ENCODER, save_onnx
 
 
@@ -152,3 +155,17 @@ def test_it_gets_rules_and_pages_and_is_told_what_it_lacks(smoke):
     assert "It has no decoder" in page
     assert "theirs, layer 2" in (smoke / "site" / "probes.html").read_text()
     assert "have none: theirs, policy" in (smoke / "site" / "completion.html").read_text()
+
+
+@pytest.mark.slow
+def test_the_manuals_example_makes_a_site_with_no_autoencoder(tmp_path):
+    manual = (ROOT / "docs" / "models.md").read_text()
+    for name, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", manual, re.S):
+        (tmp_path / name).write_text(text)
+    with (tmp_path / "my.yaml").open("a") as file:
+        file.writelines(f"  {name}: null\n" for name in ("large", "small", "compact", "motif"))
+    subprocess.run([sys.executable, "build.py"], cwd=tmp_path, check=True)
+    result = chessatlas("run", "--configfile", "my.yaml", "--config", "preset=smoke", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert len(list(tmp_path.glob("results/site/models/mine/*/*.html"))) == 2 * 16
+    assert "no decoder" in (tmp_path / "results/site/reconstruction.html").read_text()

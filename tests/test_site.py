@@ -75,7 +75,7 @@ def test_a_gallery_sorts_filters_and_links(page, base, smoke):
     index = next(n for n, feature in enumerate(features) if feature["label"] is not None)
     page.select_option("[name=label]", label=(concept := features[index]["concept"]))
     assert page.locator(".card:visible").count() == sum(f["concept"] == concept for f in features)
-    page.click(f'.card[data-index="{index}"]')
+    page.click(f'.card[data-index="{index}"] .title')
     page.click("article [rel=next]")
     expect(page.locator("h1")).to_contain_text(f"motif, layer 1, feature {index + 1}")
 

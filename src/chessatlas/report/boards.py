@@ -65,13 +65,13 @@ def board(
     frame: tuple[int, int, int, int] | None = None,
     new: int | None = None,
     odd: bool = False,
-    opens: str | bool = True,
+    opens: str | None = None,
 ) -> Markup:
     """A board, or a part of one.
 
     `heat` colours the squares, from pale at its lowest or 0 to red at `top`. `frame` picks out
     a window: rank, file, ranks, files. `new` marks a square. `odd` starts on a light square.
-    `opens` is the placement to link to in the explorer, if not this one. False makes no link.
+    `opens` is the placement to link to in the explorer, if not this one.
     """
     ranks = spelled_out(placement).split("/")[::-1]
     parts = [
@@ -93,19 +93,16 @@ def board(
             f'<b style="grid-area:{-1 - rank - height}/{file + 1}/span {height}/span {width}"></b>'
         )
     styled = f' style="{style}"' if style else ""
-    tag, start = "div", 'role="img"'
-    if opens:
-        tag, start = "a", f'href="{link(placement if opens is True else opens)}"'
-    attributes = f'class="{classes}" {start} aria-label="{placement}"{styled}'
-    return Markup(f"<{tag} {attributes}>{''.join(parts)}</{tag}>")
+    attributes = f'class="{classes}" href="{link(opens or placement)}" aria-label="{placement}"'
+    return Markup(f"<a {attributes}{styled}>{''.join(parts)}</a>")
 
 
 def link(fen: str) -> str:
     """To the explorer. A part of a board goes in the lower left corner."""
     placement, *rest = fen.split()
     ranks = [rank.ljust(8, ".") for rank in spelled_out(placement).split("/")]
-    whole = from_placements(["8/" * (8 - len(ranks)) + "/".join(ranks)])[0]
-    return Markup(f"{EXPLORER}fen={'+'.join([to_placement(whole), *rest])}")
+    placement = "8/" * (8 - len(ranks)) + with_gaps("/".join(ranks))
+    return Markup(f"{EXPLORER}fen={'+'.join([placement, *rest])}")
 
 
 def heat_colours(values: Any, top: float | None = None) -> Any:
@@ -125,9 +122,9 @@ def excerpt_placement(record: dict[str, Any], window: Sequence[int]) -> tuple[st
     return with_gaps("/".join(part[::-1])), (rank + file) % 2 == 1 and window[1] < 8
 
 
-def excerpt(record: dict[str, Any], window: Sequence[int], opens: bool = True) -> Markup:
+def excerpt(record: dict[str, Any], window: Sequence[int]) -> Markup:
     placement, odd = excerpt_placement(record, window)
-    return board(placement, odd=odd, opens=opens and record["board"])
+    return board(placement, odd=odd, opens=record["board"])
 
 
 def rule_placement(pieces: str, window: Sequence[int]) -> str:
