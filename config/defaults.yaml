@@ -48,7 +48,7 @@ thesis:
   steps: null # null trains for `epochs`.
   epochs: 100
   batch: 128
-  gpu_batch: 4096
+  gpu_batch: 1024
   rate: 0.002
   decay: 0.0
   flip_colours: false
