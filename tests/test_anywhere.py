@@ -43,8 +43,8 @@ def test_an_installed_package_builds_the_site_in_an_empty_folder(source, tmp_pat
     )
     (libraries / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     (empty := tmp_path / "empty").mkdir()
-    succeed(tmp_path / "venv/bin/chessatlas", "run", *SETTINGS, cwd=empty)
-    assert str(libraries) in next(empty.glob(".snakemake/log/*")).read_text()
+    printed = succeed(tmp_path / "venv/bin/chessatlas", "run", *SETTINGS, cwd=empty)
+    assert str(libraries) in printed
     assert (empty / "results/site/assets/vendor/chess.js").exists()
     assert (libraries / "chessatlas/bundled/profiles/slurm/config.yaml").exists()
     assert {path.name for path in empty.iterdir()} == {"results", ".snakemake"}

@@ -160,3 +160,10 @@ def test_the_users_own_scales_are_learned(smoke, trusted, games):
     assert (scale["players"], unknown) == (len(rows), ["Nobody"])
     assert scale["evolved"] < 0.6 * scale["mean"]
     assert all(20 < player["style"]["Stamina"] < 70 for player in estimate(trusted, [games], None))
+
+
+def test_an_ensemble_from_other_features_is_not_used(trusted, games):
+    described = trusted / "metrics" / "strength-portraits.json"
+    write_json(described, read_json(described) | {"digest": "newer"})
+    with pytest.raises(UserError, match="stopped halfway"):
+        estimate(trusted, [games], None)

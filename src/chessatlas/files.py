@@ -36,8 +36,16 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
+def digest(*contents: Any) -> str:
+    """A short name for some bytes or arrays."""
+    found = hashlib.sha256()
+    for content in contents:
+        found.update(content if isinstance(content, bytes) else content.tobytes())
+    return found.hexdigest()[:16]
+
+
 def checkpoint(checkpoints: Path, name: str, suffix: str) -> Path:
-    return checkpoints / (hashlib.sha256(name.encode()).hexdigest()[:16] + suffix)
+    return checkpoints / (digest(name.encode()) + suffix)
 
 
 def resumed(checkpoints: Path | None, name: str, work: Callable[..., Any], *arguments: Any) -> Any:

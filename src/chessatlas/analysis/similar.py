@@ -1,6 +1,5 @@
 """The stored positions whose code is nearest to that of a given one."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from chessatlas.board.fen import to_fens
 from chessatlas.board.planes import Boards, Floats, from_fens
 from chessatlas.compiled import kernel
 from chessatlas.errors import UserError
-from chessatlas.files import replacing
+from chessatlas.files import digest, replacing
 from chessatlas.games.captions import game_caption
 from chessatlas.games.splits import load_positions
 from chessatlas.games.store import Games
@@ -55,8 +54,8 @@ class Neighbours:
         self._network, data = load_network(folder := out / "models" / model), out / "data"
         self._positions, self._games = load_positions(data), Games.load(data / "games.npz")
         sources = [data / "summary.json", *sorted(folder.glob("*.*"))]
-        stamp = hashlib.sha256(str([path.stat().st_mtime_ns for path in sources]).encode())
-        kept = out / "cache" / "similar" / model / f"{stamp.hexdigest()[:16]}.npz"
+        stamp = digest(str([path.stat().st_mtime_ns for path in sources]).encode())
+        kept = out / "cache" / "similar" / model / f"{stamp}.npz"
         if not kept.exists():
             for outdated in kept.parent.glob("[!.]*.npz"):
                 outdated.unlink()

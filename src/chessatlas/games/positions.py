@@ -1,6 +1,5 @@
 """The position store: the balanced, distinct boards of the selected games (thesis 4.1)."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chessatlas.board.position import board_hashes, has_equal_material
-from chessatlas.files import FORMAT, read_json, replacing, write_json
+from chessatlas.files import FORMAT, digest, read_json, replacing, write_json
 from chessatlas.games.scores import NO_SCORE, Scores
 from chessatlas.games.scoring import SOURCES, agreement, merge_scores
 from chessatlas.games.selection import PositionFilter, too_little
@@ -54,19 +53,12 @@ def store_positions(selection: Path, wanted: PositionFilter, cache: Path, data: 
         "examples": tally.examples,
         "scores": _describe_scores(scores, sources, plan, searches, wanted),
         # Later rules depend on this file, and Snakemake goes by a small file's content.
-        "digest": _digest(places, splits, games.keys, scores, sources, games.tags.values),
+        "digest": digest(places, splits, games.keys, scores, sources, games.tags.values),
         "format": FORMAT,
     }
     write_json(data / "summary.json", summary)
     parts = ", ".join(f"{size:,} {split}" for split, size in _by_split(sizes).items())
     say(f"Kept {len(places):,} positions: {parts}.")
-
-
-def _digest(*arrays: Any) -> str:
-    digest = hashlib.sha256()
-    for array in arrays:
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()[:16]
 
 
 def _by_split(counts: Indices) -> dict[str, int]:

@@ -4,7 +4,6 @@ How a layer lies on the board is found by experiment: change one square, and see
 copes alike with padding, strides, skips, channels first and boards that are upside down.
 """
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +16,7 @@ from pydantic import TypeAdapter
 
 from chessatlas.board.planes import Boards, Floats, from_fens
 from chessatlas.errors import UserError
-from chessatlas.files import FORMAT, read_json, write_json
+from chessatlas.files import FORMAT, digest, read_json, write_json
 from chessatlas.models.field import Field
 from chessatlas.models.graphs import open_graph
 from chessatlas.models.inputs import our_planes, own_encoder
@@ -160,5 +159,5 @@ def import_model(
     network.graph.save(description.parent)
     about = {"format": FORMAT, "file": file.name, "stored_as": stored_as, "encoder": encoder}
     # Later rules depend on this file, and Snakemake goes by a small file's content.
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in (file, *sources)))
-    write_json(description, about | {"digest": digest.hexdigest()[:16], "layers": found})
+    about["digest"] = digest(*(path.read_bytes() for path in (file, *sources)))
+    write_json(description, about | {"layers": found})

@@ -1,6 +1,5 @@
 """Runs one job: calls a plain function with the rule's inputs, outputs and parameters."""
 
-import hashlib
 import importlib
 import inspect
 import json
@@ -19,7 +18,7 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter
 
 from chessatlas.errors import UserError
-from chessatlas.files import write_json
+from chessatlas.files import digest, write_json
 from chessatlas.pipeline import failure
 from chessatlas.pipeline.folder import hold_lock
 from chessatlas.progress import LOG, say
@@ -81,8 +80,7 @@ def _checkpoints(log: Path, values: dict[str, Any], inputs: list[Path]) -> Itera
     """A folder that outlives a stopped job, as long as its code, settings and inputs stay."""
     own = CHECKPOINTS / log.parent.name / log.stem
     stamps = [path.stat().st_mtime_ns for path in inputs]
-    digest = hashlib.sha256(json.dumps([values, stamps], sort_keys=True, default=str).encode())
-    current = own / digest.hexdigest()[:16]
+    current = own / digest(json.dumps([values, stamps], sort_keys=True, default=str).encode())
     for outdated in set(own.glob("*")) - {current}:
         shutil.rmtree(outdated)
     yield current

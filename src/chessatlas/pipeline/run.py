@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from chessatlas.errors import UserError
+from chessatlas.files import digest
 from chessatlas.hardware import has_nvidia_card
 from chessatlas.pipeline import failure, folder, inputs, settings
 from chessatlas.progress import say
@@ -110,4 +111,4 @@ def task(function: str, *resources: str) -> tuple[str, str]:
     for resource in resources:
         files |= {PROJECT / resource, *(PROJECT / resource).rglob("*")}
     digests = sorted(hashlib.sha256(read_source(path)).digest() for path in files if path.is_file())
-    return function, hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+    return function, digest(*digests)

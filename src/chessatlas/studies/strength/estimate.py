@@ -38,6 +38,8 @@ def estimate(out: Path, files: list[Path], name: str | None) -> list[dict[str, A
         read_json(out / "metrics" / f"strength-{part}.json")
         for part in ("rating", "style", "portraits")
     )
+    if len({part["digest"] for part in (rating, style, trained_on)}) > 1:
+        raise UserError(f"The last run in {out} stopped halfway through the chapter. Run it again.")
     low, high = rating["range"]
     if not rating["is_usable"]:
         raise UserError(

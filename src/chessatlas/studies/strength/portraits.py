@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chessatlas.errors import UserError
-from chessatlas.files import replacing, write_json
+from chessatlas.files import digest, replacing, write_json
 from chessatlas.models.autoencoder import Autoencoder
 from chessatlas.models.recipe import Recipe
 from chessatlas.progress import say
@@ -71,13 +71,14 @@ def write_portraits(
     arrays["other_half_scales"] = measure_scales(
         Portraits(roster.seated(turns % 2 == 1), vocabulary)
     )
+    arrays["digest"] = digest(arrays["features"])
     with replacing(portraits) as scratch:
         np.savez(scratch, **arrays)
     with replacing(reader / "vocabulary.npz") as scratch:
         np.savez_compressed(scratch, **vars(vocabulary))
     for number, path in enumerate(saved):
         shutil.copyfile(path, reader / f"{number:02}.keras")
-    sizes = {"players": len(roster.names), "games": len(roster.games)}
+    sizes = {"digest": arrays["digest"], "players": len(roster.names), "games": len(roster.games)}
     patterns = telling_patterns(vocabulary.patterns, families["move patterns"], roster.ratings)
     write_json(
         metrics, sizes | {"usual_games": int(np.median(roster.counts)), "patterns": patterns}

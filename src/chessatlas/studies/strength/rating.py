@@ -81,6 +81,7 @@ def write_rating(
     say(f"Ratings are estimated with an RMSE of {errors['evolved']:.0f} Elo.")
     low, high = np.quantile(ratings, [0.05, 0.95]).tolist()
     results = {
+        "digest": str(table["digest"]),
         "errors": errors,
         "additions": list(ADDITIONS),
         "ensemble": describe(evolved.ensemble_),

@@ -92,4 +92,12 @@ def write_style(
         rows.append(
             row | {key: rmse(predictions[key], values[known]) for key in ("mean", "evolved")}
         )
-    write_json(metrics, {"measured": not styles, "scales": rows, "unknown": unknown})
+    write_json(
+        metrics,
+        {
+            "digest": str(table["digest"]),
+            "measured": not styles,
+            "scales": rows,
+            "unknown": unknown,
+        },
+    )
