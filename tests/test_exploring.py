@@ -62,7 +62,9 @@ def test_stored_positions_as_arrays_and_in_a_notebook(smoke):
 
 
 def test_importing_and_help_load_nothing_heavy():
-    code = "import json, sys, chessatlas.cli as c; c._parser(); print(json.dumps([*sys.modules]))"
+    code = (
+        "import json, sys, chessatlas.cli as c; c.make_parser(); print(json.dumps([*sys.modules]))"
+    )
     loaded = json.loads(subprocess.check_output([sys.executable, "-c", code]))
     assert not {"numpy", "keras", "chess", "yaml"} & set(loaded)
 

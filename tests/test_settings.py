@@ -4,8 +4,9 @@ import yaml
 from chessatlas.errors import UserError
 from chessatlas.games.speed import SPEEDS
 from chessatlas.pipeline import folder
+from chessatlas.pipeline.given import read_command_line
 from chessatlas.pipeline.inputs import find_files
-from chessatlas.pipeline.settings import read_command_line, recipe_of, resolve
+from chessatlas.pipeline.settings import recipe_of, resolve
 from helpers import ROOT
 
 

@@ -18,7 +18,7 @@ from chessatlas.studies.strength.rating import interval
 from chessatlas.studies.strength.roster import Roster
 from chessatlas.studies.strength.scales import from_one_to_ten, measure_scales
 from chessatlas.studies.strength.style import write_style
-from helpers import chessatlas, error_line, games_of, random_board, sample_games
+from helpers import chessatlas, error_line, games_of, random_board, read, sample_games
 
 
 def roster_of(path, text):
@@ -167,3 +167,11 @@ def test_an_ensemble_from_other_features_is_not_used(trusted, games):
     write_json(described, read_json(described) | {"digest": "newer"})
     with pytest.raises(UserError, match="stopped halfway"):
         estimate(trusted, [games], None)
+
+
+def test_results_are_read_as_people_write_them(tmp_path):
+    results = ["1-0", "0 – 1", "½-½", "1/2", "0,5:0,5", "*"]
+    games = (f'[Result "{result}"]\n\n1. {"abcdef"[n]}4 *\n\n' for n, result in enumerate(results))
+    (tmp_path / "a.pgn").write_text("".join(games))
+    np.testing.assert_array_equal(read(tmp_path / "a.pgn")[0].outcomes(), [1, -1, 0, 0, 0, np.nan])
+    assert Roster.read([tmp_path / "a.pgn"]).names == []

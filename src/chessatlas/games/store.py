@@ -26,7 +26,7 @@ from chessatlas.games.scores import NO_SCORE, Scores, spell
 from chessatlas.games.table import Indices, Ragged, Table
 
 STORED_TAGS = TAGS[:8]
-OUTCOMES = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "½-½": 0, "1/2": 0, "0.5-0.5": 0}
+OUTCOMES = {"1": 1, "0": -1, "1/2": 0, "½": 0, "0.5": 0, "0,5": 0}  # By White's points.
 TAG_END = 0xFF  # Never part of UTF-8.
 
 
@@ -125,7 +125,8 @@ class Games(Table):
     def outcomes(self) -> NDArray[np.float32]:
         """For White: 1, 0 or -1, and NaN for a game without a result."""
         results = (self.headers(game).get("Result", "") for game in range(len(self)))
-        return np.array([OUTCOMES.get(result, np.nan) for result in results], np.float32)
+        whites = (re.match(r"[\d/.,½]*", result) for result in results)
+        return np.array([OUTCOMES.get(w[0] if w else "", np.nan) for w in whites], np.float32)
 
     def splits(self, validation: float, test: float) -> Indices:
         """Each game's index in `SPLITS`. It follows from the moves, so no other game affects it."""

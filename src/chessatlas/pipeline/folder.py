@@ -7,7 +7,8 @@ from pathlib import Path
 
 from chessatlas.errors import UserError
 from chessatlas.files import FORMAT, SCRATCH, read_json, write_json
-from chessatlas.pipeline.settings import GAME_LISTS, Settings, autoencoders
+from chessatlas.pipeline.given import GAME_LISTS, Settings
+from chessatlas.pipeline.settings import autoencoders
 
 STATE = Path(".chessatlas")
 RECORDS = STATE / "records"

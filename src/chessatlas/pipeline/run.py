@@ -14,6 +14,7 @@ from chessatlas.errors import UserError
 from chessatlas.files import digest
 from chessatlas.hardware import has_nvidia_card
 from chessatlas.pipeline import failure, folder, inputs, settings
+from chessatlas.pipeline.given import Settings, anchor_paths, read_command_line, read_file
 from chessatlas.progress import say
 from chessatlas.project import PROJECT, SAMPLE, read_source, sources
 
@@ -41,18 +42,12 @@ def _require_cairo() -> None:
 
 class Run:
     @one_line_errors()
-    def __init__(
-        self, config_files: Iterable[Path], config: settings.Settings, is_job: bool
-    ) -> None:
+    def __init__(self, config_files: Iterable[Path], config: Settings, is_job: bool) -> None:
         """On a cluster, each job reads the Snakefile again, and `is_job` is true."""
         paths = [] if is_job else [Path(path).absolute() for path in config_files]
-        files = {str(path): settings.anchor_paths(settings.read_file(path)) for path in paths}
-        typed = (
-            {"out": os.environ[OUT]}
-            if is_job
-            else dict(config) | settings.read_command_line(sys.argv)
-        )
-        typed = settings.anchor_paths(typed)
+        files = {str(path): anchor_paths(read_file(path)) for path in paths}
+        typed = {"out": os.environ[OUT]} if is_job else dict(config) | read_command_line(sys.argv)
+        typed = anchor_paths(typed)
         outs = [given["out"] for given in (*files.values(), typed) if given.get("out") is not None]
         self.out = Path(str(outs[-1] if outs else "results")).expanduser().absolute()
         os.environ[OUT] = str(self.out)
@@ -75,7 +70,7 @@ class Run:
         self.gpus = int(device == "gpu" or (device == "auto" and has_nvidia_card()))
         """How many GPUs a training job claims."""
 
-    def pick(self, *keys: str) -> settings.Settings:
+    def pick(self, *keys: str) -> Settings:
         return {key: self.settings[key] for key in keys}
 
     @one_line_errors()

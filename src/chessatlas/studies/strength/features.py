@@ -53,7 +53,7 @@ def _lookup(keys: Indices, wanted: Indices) -> tuple[Indices, NDArray[np.bool_]]
 
 
 class Portraits:
-    """Each method gives a family of features, (players, features)."""
+    """`families` has each family's features, as (players, features)."""
 
     def __init__(self, roster: Roster, vocabulary: Vocabulary, plies: Plies | None = None) -> None:
         self.roster, self._vocabulary = roster, vocabulary
@@ -86,7 +86,7 @@ class Portraits:
     @cached_property
     def families(self) -> dict[str, Array]:
         return {
-            "move patterns": self.patterns(),
+            "move patterns": self._patterns(),
             "forcing sequences": self._forcing(),
             "where pieces go": self._places(),
             "captures": self._captures(),
@@ -95,7 +95,7 @@ class Portraits:
             "opening theory": self._theory(),
         }
 
-    def patterns(self) -> Array:
+    def _patterns(self) -> Array:
         """How often each is played, per game."""
         at, known = _lookup(self._vocabulary.patterns, pattern_codes(self.plies))
         return self._per_game(self.movers, at, len(self._vocabulary.patterns), known)
@@ -155,15 +155,15 @@ class Portraits:
         last, seats = self.plies[self._lasts], self.roster.seats.ravel()
         sides = np.array([1, -1])
         result = (self.roster.games.outcomes()[:, None] * sides).ravel()
-        final = (last.balance + WORTH[last.victim] - last.left_hanging) * (
-            1 - 2 * (last.number % 2)
-        )
+        final = (last.balance + WORTH[last.victim] - last.left_hanging) * sides[last.number % 2]
         lead = np.digitize((final[:, None] * sides).ravel(), (-8, -4, -1, 2, 5, 9))
         length = np.repeat(np.digitize(last.number, (30, 50, 70, 100)), 2)
         mate = np.repeat((last.replies == 0) & (last.checks > 0), 2)
         known, kind = np.isfinite(result), np.nan_to_num(result).astype(int) + 1
         bands = [(lead, 7), (length, 5), (mate, 2), (np.arange(len(seats)) % 2, 2)]
-        shares = [self._per_game(seats, n * kind + band, 3 * n, known) for band, n in bands]
+        decided = self._sums(seats, 0, 1, known)
+        decided[decided == 0] = np.nan
+        shares = [self._sums(seats, n * kind + band, 3 * n, known) / decided for band, n in bands]
         overall = (np.log1p(abs(final)), last.number, last.men, last.checks, last.replies == 0)
         means = [self._per_game(seats, 0, 1, np.repeat(values, 2)) for values in overall]
         plies = self.plies
@@ -198,20 +198,15 @@ class Portraits:
         at, known = _lookup(vocabulary.positions, plies.hashes[early])
         counted, columns = np.isin(self.roster.games.keys, vocabulary.games)[plies.game[early]], []
         players = np.concatenate([self.movers[early], self._rivals[early]])
-        pair = np.unique(players * len(vocabulary.positions) + np.tile(at, 2), return_inverse=True)[
-            1
-        ]
+        visits = players * len(vocabulary.positions) + np.tile(at, 2)
+        _, pair = np.unique(visits, return_inverse=True)
         own = np.bincount(pair, np.tile(counted & known, 2))[pair]
         others = np.log1p((np.tile(vocabulary.popularity[at] * known, 2) - own).clip(min=0))
         band, is_later = np.tile(plies.number[early] // 4, 2), np.tile(plies.number[early] > 0, 2)
         # The ply before a player's own move is the opponent's, and so in the other half.
         before = np.roll(others, len(early) + 1) * is_later
-        for values in (
-            others,
-            others > 0,
-            (before > 1) * (others == 0),
-            (before - others) * (before > 1),
-        ):
+        leaves_book, narrows = (before > 1) * (others == 0), (before > 1) * (before - others)
+        for values in (others, others > 0, leaves_book, narrows):
             for half in np.split(np.arange(len(players)), 2):
                 columns.append(
                     self._per_game(players[half], band[half], BOOK_PLIES // 4, values[half])
