@@ -95,6 +95,8 @@ def test_a_models_settings_run_that_model_even_without_snakemakes_folder(checkou
 def test_an_analysiss_code_runs_that_analysis(checkout):
     checkout.append("src/chessatlas/analysis/probes.py", "# More.")
     assert checkout.planned() == {"probes": 2} | SITE
+    checkout.append("src/chessatlas/analysis/completion.py", "# More.")
+    assert checkout.planned() == {"probes": 2, "completion": 2, "completer": 1} | SITE
 
 
 def test_a_removed_model_leaves_no_page(checkout):

@@ -73,26 +73,43 @@ rule best_boards:
         CALL
 
 
-rule completer:
+rule train_completer:
     input:
-        concepts=CONCEPTS,
-        glossary=GLOSSARY,
+        SUMMARY,
     output:
         saved="models/completer/model.keras",
-        metrics="metrics/completer.json",
+        budget="models/completer/budget.json",
     log:
-        "logs/completer/all.log",
+        "logs/train_completer/all.log",
     threads: training_threads(COMPLETER["batch"] // 4)
     resources:
         gpu=RUN.gpus,
     params:
-        **RUN.pick("structures", "completion_boards", "seed", "device", "curve_boards"),
-        task=task("studies.completer:write_completer"),
+        **RUN.pick("seed", "device", "curve_boards"),
+        task=task("studies.completer:train_completer"),
         recipe=recipe_of(
             SETTINGS | {"recipe": "fast"}, steps=COMPLETER["steps"], batch=COMPLETER["batch"]
         ),
         width=COMPLETER["width"],
         blocks=COMPLETER["blocks"],
+        data="data",
+    script:
+        CALL
+
+
+rule completer:
+    input:
+        saved="models/completer/model.keras",
+        budget="models/completer/budget.json",
+        concepts=CONCEPTS,
+        glossary=GLOSSARY,
+    output:
+        metrics="metrics/completer.json",
+    log:
+        "logs/completer/all.log",
+    params:
+        **RUN.pick("structures", "completion_boards"),
+        task=task("analysis.piece_homes:write_completer"),
         data="data",
     script:
         CALL

@@ -30,7 +30,8 @@ set-resources:
   meaning: {mem_mb: 8000, runtime: 60}
   probes: {mem_mb: 6000, runtime: 30}
   best_boards: {mem_mb: 3000, runtime: 30}
-  completer: {mem_mb: 4000, runtime: 120}
+  train_completer: {mem_mb: 4000, runtime: 120}
+  completer: {mem_mb: 3000, runtime: 30}
   browser_export: {mem_mb: 2000, runtime: 10}
   position_map: {mem_mb: 3000, runtime: 15}
   next_board: {mem_mb: 4000, runtime: 120}
