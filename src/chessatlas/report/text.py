@@ -32,11 +32,11 @@ def percent(share: float | None) -> str:
 def number(value: float | None) -> str:
     if value is None:
         return MISSING
-    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:.3g}"
+    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:z.3g}"
 
 
 def score(value: float | None) -> str:
-    return MISSING if value is None else f"{value:.2f}"
+    return MISSING if value is None else f"{value:z.2f}"
 
 
 def mean(values: Iterable[float | None]) -> float | None:

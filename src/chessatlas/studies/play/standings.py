@@ -22,11 +22,8 @@ Table = NDArray[np.float64]
 
 
 def ratings(points: Table, played: Table) -> Table:
-    """Bradley and Terry's maximum likelihood, from (players, players) tables. The first is at 0.
-
-    Each match counts one more game, drawn, so that a clean sweep gives a finite gap.
-    """
-    points, played, logits = points + (played > 0) / 2, played + (played > 0), np.zeros(len(played))
+    """Bradley and Terry's maximum likelihood, from (players, players) tables. The first is 0."""
+    logits = np.zeros(len(played))
     for _ in range(30):
         expected = 1 / (1 + np.exp(logits - logits[:, None]))
         spread = played * expected * (1 - expected)
@@ -49,10 +46,11 @@ def standings(games: list[dict[str, Any]], stockfish_elo: int) -> dict[str, Any]
     def rate(rng: np.random.Generator | None) -> Table:
         points = np.zeros((len(names), len(names)))
         for (one, other), results in scores.items():
-            # The imagined draw is drawn too, or a clean sweep would seem certain.
-            drawn = rng.choice([*results, 0.5], len(results)) if rng else np.array(results)
-            points[names.index(one), names.index(other)] = drawn.sum()
-            points[names.index(other), names.index(one)] = (1 - drawn).sum()
+            # One more game, drawn, gives even a clean sweep a finite gap.
+            taken = np.array([*results, 0.5])
+            weights = rng.exponential(size=len(taken)) if rng else np.ones(len(taken))
+            points[names.index(one), names.index(other)] = weights @ taken
+            points[names.index(other), names.index(one)] = weights @ (1 - taken)
         return level + ratings(points, points + points.T)
 
     rng = np.random.default_rng(0)
