@@ -124,3 +124,13 @@ def test_only_a_new_or_replaced_file_is_parsed_and_scored(checkout):
     os.utime(games / "b.pgn", (0, 0))
     assert rebuild() == (154, False)
     assert checkout.planned()["train"] == 2
+    (games / "b.pgn").unlink()
+    checkout.run("data/summary.json")
+    assert read_json(checkout.out / "data" / "summary.json")["kept"] == 150
+
+
+def test_new_games_reach_the_models_even_after_the_pieces_were_deleted(checkout):
+    shutil.rmtree(checkout.out / "data" / "pieces")
+    assert checkout.planned("max_score=50")["train"] == 2
+    (checkout.folder / "games" / "b.pgn").write_text(sample_games(151)[-1])
+    assert checkout.planned()["train"] == 2

@@ -3,6 +3,20 @@
 POSITION_FILTER = RUN.pick(
     "max_score", "equal_material", "validation_share", "test_share", "min_positions"
 )
+SAMPLING = {
+    "max_games": SETTINGS["max_games"],
+    "seed": SETTINGS["seed"] if SETTINGS["max_games"] else 0,
+}
+SPLITTING = SAMPLING | {
+    "task": task("games.pieces:split_file"),
+    "wanted": RUN.pick("min_elo", "speeds", "bots"),
+    "piece_games": SETTINGS["games_per_job"],
+}
+SELECTING = SAMPLING | {
+    "task": task("games.selection:select_games"),
+    "wanted": POSITION_FILTER,
+    "search": RUN.pick("engine", "depth", "smoothing", "deep_depth", "deep_plies"),
+}
 
 
 checkpoint split:
@@ -11,13 +25,9 @@ checkpoint split:
     log:
         "logs/split/{file}.log",
     params:
-        task=task("games.pieces:split_file"),
+        **SPLITTING,
         # The wildcard is a digest of the content, so neither dates nor places count.
         path=lambda wildcards, output: str(RUN.files[wildcards.file]),
-        wanted=RUN.pick("min_elo", "speeds", "bots"),
-        max_games=SETTINGS["max_games"],
-        seed=SETTINGS["seed"] if SETTINGS["max_games"] else 0,
-        piece_games=SETTINGS["games_per_job"],
     script:
         CALL
 
@@ -45,8 +55,25 @@ def replayed_pieces(_):
     ]
 
 
+# While a checkpoint has yet to run, Snakemake does not look for changes in the rules that wait for
+# it, and so would never notice a new file. This rule waits for none, and changes in their place.
+rule request:
+    input:
+        expand("data/pieces/{file}", file=RUN.files),
+    output:
+        stored="data/request.json",
+    log:
+        "logs/request/all.log",
+    params:
+        task=task("games.request:write_request"),
+        request={"files": list(RUN.files), "split": SPLITTING, "select": SELECTING},
+    script:
+        CALL
+
+
 checkpoint select:
     input:
+        request="data/request.json",
         files=expand("data/pieces/{file}", file=RUN.files),
         replayed=replayed_pieces,
     output:
@@ -54,12 +81,7 @@ checkpoint select:
     log:
         "logs/select/all.log",
     params:
-        task=task("games.selection:select_games"),
-        order=list(RUN.files),
-        max_games=SETTINGS["max_games"],
-        seed=SETTINGS["seed"] if SETTINGS["max_games"] else 0,
-        wanted=POSITION_FILTER,
-        search=RUN.pick("engine", "depth", "smoothing", "deep_depth", "deep_plies"),
+        **SELECTING,
         cache="cache/scores",
     script:
         CALL

@@ -15,6 +15,7 @@ scheduler: greedy
 set-resources:
   split: {mem_mb: 1000, runtime: 240}
   replay: {mem_mb: 1000, runtime: 15}
+  request: {mem_mb: 1000, runtime: 5}
   select: {mem_mb: 4000, runtime: 30}
   score: {mem_mb: 1000, runtime: 240}
   positions: {mem_mb: 6000, runtime: 30}
