@@ -30,8 +30,8 @@ def advantages(played: Played, trace: float) -> Floats:
     With a `trace` of 1 this is the outcome less that baseline. A lower one looks less far ahead,
     which gives a much less noisy gradient (Schulman et al.'s generalised advantage).
     """
-    moves, places = played.moves, np.arange(played.games.plies)
-    ply, owners = places - moves.offsets[moves.owners], moves.owners
+    moves, places = played.moves, np.arange(len(played.moves.values))
+    owners, ply = moves.locate(places)
     balance = movers_balances(played.games.positions_before(places)) * (1 - 2 * (ply % 2))
     prospects = np.tile(played.outcomes[:, None], moves.lengths.max() + 2)
     prospects[owners, ply] = balance / (abs(balance) + MATERIAL_SCALE)
@@ -86,9 +86,8 @@ def reinforce(
         score = (1 + np.where(is_white, played.outcomes, -played.outcomes).mean()) / 2
         latest.update(loss=-round_, rival=earlier, score=float(score))
 
-        moves = played.moves
-        is_whites = (np.arange(len(moves.values)) - moves.offsets[moves.owners]) % 2 == 0
-        own = np.flatnonzero(is_whites == is_white[moves.owners])
+        owners, ply = played.moves.locate(np.arange(len(played.moves.values)))
+        own = np.flatnonzero((ply % 2 == 0) == is_white[owners])
         places = np.resize(rng.permutation(own), len(wanted))
         turns, weights = turns_at(played.games, places), advantages(played, settings.trace)[places]
         as_played = predict(chooser, turns.views, turns.choices)[:, 0]

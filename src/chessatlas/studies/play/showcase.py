@@ -27,13 +27,13 @@ def write_showcase(
     games, numbers = masters.of("test"), np.flatnonzero(masters.splits == SPLITS.index("test"))
     places = some_plies(games, POSITIONS)
     fens, examples = to_fens(games.positions_before(places)), []
-    for fen, place, game in zip(fens, places.tolist(), games.moves.locate(places)[0], strict=True):
+    for fen, place, game, before in zip(fens, places, *games.moves.locate(places), strict=True):
         board = chess.Board(fen.decode())
         odds = sorted(networks.probabilities(board, "supervised").items(), key=lambda o: -o[1])
         example: dict[str, Any] = {
             "fen": board.fen(),
             "game": int(numbers[game]),
-            "ply": place - int(games.moves.offsets[game]) + 1,
+            "ply": int(before) + 1,
             "played": board.san(to_move(int(games.moves.values[place]))),
             "moves": [
                 {"san": board.san(move), "uci": move.uci(), "probability": probability}
