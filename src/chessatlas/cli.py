@@ -7,6 +7,7 @@ import sys
 
 from chessatlas.commands import explain, games, run, similar, strength, uci
 from chessatlas.errors import UserError
+from chessatlas.startup import collect_seldom
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -20,6 +21,7 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    collect_seldom()
     if sys.argv[1:2] == ["run"]:
         run.run(sys.argv[2:])
     options = make_parser().parse_args()

@@ -1,15 +1,22 @@
 """The decorator for hot loops: Numba, with a cache that follows all that a kernel imports."""
 
 import hashlib
+import importlib
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import InTreeCacheLocator
 from platformdirs import user_cache_path
 
 from chessatlas.project import read_source, sources
+from chessatlas.startup import hiding
+
+# Numba would import much of SciPy, only to see whether `np.correlate` can use BLAS.
+with hiding({"scipy.linalg.cython_blas"}):
+    importlib.import_module("numba.np.arraymath")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,11 +30,27 @@ def _cache_folder(module: str) -> str:
     return str(user_cache_path("chessatlas") / "numba" / digest.hexdigest()[:16])
 
 
+class ByContent(InTreeCacheLocator):  # type: ignore[misc]
+    """Where a kernel is cached does not depend on where its file is, so copies share the work."""
+
+    def __init__(self, function: Function, file: str) -> None:
+        super().__init__(function, file)
+        self.folder = _cache_folder(function.__module__)
+
+    def get_cache_path(self) -> str:
+        return self.folder
+
+
 def kernel(function: Function, **options: bool) -> Function:
     """A kernel may not allocate, which spares it all reference counting."""
-    numba.config.CACHE_DIR = _cache_folder(function.__module__)
     compiler = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False, **options)
-    return cast(Function, compiler(function))
+    usual = numba.config.CACHE_LOCATOR_CLASSES
+    # The second serves where the user's cache folder cannot be written.
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.ByContent,InTreeCacheLocator"
+    try:
+        return cast(Function, compiler(function))
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = usual
 
 
 def inline_kernel(function: Function) -> Function:

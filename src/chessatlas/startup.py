@@ -1,12 +1,34 @@
-"""Importing Keras, which is most of the time of a small job or command."""
+"""Starting quickly, since imports are most of the time of a small job or command."""
 
+import atexit
 import gc
 import importlib
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # Keras and TensorFlow import these where they find them, for parts that we do not use.
 UNUSED = {"sklearn", "pandas", "matplotlib", "jax"}
+OBJECTS_PER_COLLECTION = 50_000
+
+
+def collect_seldom() -> None:
+    """For our own processes. Imports make many objects and hardly any garbage."""
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # Or all are searched once more, just before the process ends.
+
+
+@contextmanager
+def hiding(modules: set[str]) -> Iterator[None]:
+    """Meanwhile, those that are not imported yet seem not to be installed."""
+    hidden = modules - set(sys.modules)
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def import_keras() -> None:
@@ -16,18 +38,15 @@ def import_keras() -> None:
     # Or one process would take all of a GPU's memory.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    hidden = UNUSED - {os.environ.get("KERAS_BACKEND"), *sys.modules}
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     errors = os.dup(2)
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     gc.disable()
     try:
-        importlib.import_module("keras")
+        with hiding(UNUSED - {os.environ.get("KERAS_BACKEND")}):
+            importlib.import_module("keras")
     finally:
         gc.freeze()
         gc.enable()
         os.dup2(errors, 2)
         os.close(errors)
-        for name in hidden:
-            del sys.modules[name]

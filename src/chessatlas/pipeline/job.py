@@ -23,7 +23,7 @@ from chessatlas.pipeline.folder import hold_lock
 from chessatlas.progress import LOG, say
 from chessatlas.project import sources
 from chessatlas.settings.resolving import plain
-from chessatlas.startup import import_keras
+from chessatlas.startup import collect_seldom, import_keras
 
 CHECKPOINTS = Path("cache/checkpoints")
 FORCED = "CHESSATLAS_FORCED"
@@ -34,6 +34,7 @@ TERMINAL = 3
 
 def run_job(job: Any) -> None:
     """`job` is the object `snakemake` of a script."""
+    collect_seldom()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A job may be killed at any moment.
     hold_lock(Path(), first=False)
