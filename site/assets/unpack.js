@@ -8,3 +8,7 @@ async function unpack(text) {
   await stream.pipeTo(new WritableStream({ write: (part) => void parts.push(part) }));
   return new Blob(parts).arrayBuffer();
 }
+
+async function unpackJson(text) {
+  return JSON.parse(new TextDecoder().decode(await unpack(text)));
+}

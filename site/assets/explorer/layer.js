@@ -5,7 +5,7 @@
 class Layer {
   static async open(data, runtime) {
     const layer = Object.assign(new Layer(), data);
-    layer.features = await new Response(await unpack(data.features)).json();
+    layer.features = await unpackJson(data.features);
     if (data.dictionary) {
       layer.encode = await runtime.open(data.dictionary.graph);
       layer.directions = new Float32Array(await unpack(data.dictionary.directions));

@@ -11,7 +11,7 @@ const NetworkData = {
   },
 
   async open(name) {
-    return (this.given[name] = await new Response(await unpack(this.packed[name])).json());
+    return (this.given[name] = await unpackJson(this.packed[name]));
   },
 
   load(name) {

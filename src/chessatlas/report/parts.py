@@ -15,7 +15,7 @@ SECTIONS = ("Networks", "Explore", "Features", "Meaning", "Results", "Techniques
 
 BOM = "\ufeff"
 
-Format = Literal["text", "number", "percent", "score"]
+Format = Literal["text", "sentence", "number", "percent", "score"]
 
 
 @dataclass(frozen=True)

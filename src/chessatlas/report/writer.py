@@ -19,10 +19,12 @@ from chessatlas.report.parts import Chart, Diagram, File, Finding, Link, Page, T
 SOURCE = PROJECT / "site"
 FORMATS: dict[str, Callable[[Any], Any]] = {
     "text": lambda cell: cell,
+    "sentence": lambda cell: cell,
     "number": text.number,
     "percent": text.percent,
     "score": text.score,
 }
+CLASSES = {"text": "", "sentence": ' class="prose"'}
 ROOT = "@root@"
 """Stands for the way from a page to the site's root."""
 
@@ -95,7 +97,7 @@ class Writer:
         kinds = list(table.columns.values())
 
         def line(tag: str, cells: Iterable[Any]) -> str:
-            classes = ("" if kind == "text" else ' class="number"' for kind in kinds)
+            classes = (CLASSES.get(kind, ' class="number"') for kind in kinds)
             tagged = zip(classes, map(self._shown, cells), strict=True)
             return "".join(f"<{tag}{name}>{cell}</{tag}>" for name, cell in tagged)
 

@@ -148,7 +148,11 @@ def _twins(name: str, names: tuple[str, ...], twins: list[Twin]) -> Table:
     ]
     return Table(
         name,
-        {f"In {names[0]}": "text", f"The nearest in {names[1]}": "text", "Correlation": "score"},
+        {
+            f"In {names[0]}": "sentence",
+            f"The nearest in {names[1]}": "sentence",
+            "Correlation": "score",
+        },
         rows,
     )
 
