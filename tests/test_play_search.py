@@ -124,6 +124,34 @@ def test_it_stops_before_the_deadline_however_slow_the_network_is(seconds_a_leaf
     assert 0.4 < now < 0.5
 
 
+def test_a_search_takes_over_the_branch_that_the_game_went_into():
+    board = played("e4 e5")
+    earlier = searched(board, 3000)
+    (move,) = earlier.branches(board, [1, 1])
+    (reply,) = move.next
+
+    def after(moves):
+        return Search(played(moves), ignorant(board), SETTINGS, earlier=earlier)
+
+    assert after(f"e3 e6 {move.move}").inherited == after("e4").inherited == 0
+    assert after("e4 e5 a3 a6 h3 h6 b3 b6").inherited == 0
+    later = after(game := f"e4 e5 {move.move} {reply.move}")
+    assert later.inherited == reply.visits > 1
+    think(later, simulations=500)
+    branches = later.branches(played(game), [99])
+    assert sum(branch.visits for branch in branches) == 499
+    assert len(branches) == played(game).legal_moves.count()
+
+
+def test_a_proven_mate_is_played_out_without_another_search():
+    board = chess.Board("1k6/8/2K5/8/8/8/8/7R b - - 0 1")
+    earlier = searched(board, 3000)
+    board.push(earlier.lines()[0].moves[0])
+    later = Search(board, None, SETTINGS, earlier=earlier)
+    think(later)
+    assert later.lines()[0].mate == 2
+
+
 def test_a_full_tree_ends_the_search():
     think(search := Search(chess.Board(), ignorant(chess.Board()), SETTINGS, megabytes=1))
     assert search.is_done

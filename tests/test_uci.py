@@ -81,6 +81,13 @@ def test_it_obeys_limits_and_answers_while_thinking(engine):
         assert len({line["pv"][0] for line in analysis.multipv}) == 3
 
 
+def test_the_tree_is_kept_for_the_next_move_unless_nodes_are_counted(engine):
+    board = played("d4 d5")
+    board.push(engine.play(board, Limit(nodes=1000)).move)
+    assert engine.analyse(board, Limit(time=0.001))["nodes"] > 20
+    assert engine.analyse(board, Limit(nodes=3))["nodes"] == 3
+
+
 def test_mates_are_reported_and_a_forced_move_is_played_at_once(engine):
     hour = Limit(time=3600)
     for fen, moves in (
@@ -104,7 +111,9 @@ def test_it_takes_lichess_bots_options_and_ponders(engine):
         assert board.is_legal(answer.ponder)
         board.push(answer.ponder)
     engine.configure({"Move Overhead": 10_000})
-    short = engine.play(board, Limit(white_clock=9, white_inc=60), info=chess.engine.INFO_ALL)
+    short = engine.play(
+        played("h4 h5"), Limit(white_clock=9, white_inc=60), info=chess.engine.INFO_ALL
+    )
     assert short.info["nodes"] == 1
     engine.configure({"Move Overhead": 30})
 

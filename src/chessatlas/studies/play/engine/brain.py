@@ -52,19 +52,20 @@ class Brain:
         simulations: int,
         deadline: Callable[[Search], float],
         megabytes: int,
+        earlier: Search | None,
     ) -> Search:
-        search = Search(board, self.network.heads, self.settings, self.rollout, megabytes)
+        search = Search(board, self.network.heads, self.settings, self.rollout, megabytes, earlier)
         think(search, lambda: deadline(search), simulations)
         return search
 
     @staticmethod
     def report(search: Search, lines: int, seconds: float) -> list[str]:
-        found = []
+        found, rate = [], (search.simulations - search.inherited) / seconds
         for number, line in enumerate(search.lines(lines), 1):
             score = f"mate {line.mate}" if line.mate else f"cp {to_centipawns(line.value)}"
             found.append(
                 f"info depth {len(line.moves)} multipv {number} score {score} "
-                f"nodes {search.simulations} nps {search.simulations / seconds:.0f} "
+                f"nodes {search.simulations} nps {rate:.0f} "
                 f"time {1000 * seconds:.0f} pv {' '.join(move.uci() for move in line.moves)}"
             )
         return found

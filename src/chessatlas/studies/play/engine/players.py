@@ -46,10 +46,12 @@ def search_player(
     heads: Heads, settings: SearchSettings, rollout: Floats | None, seconds: float
 ) -> Player:
     warm_up(heads, settings, rollout)
+    search = None
 
     def choose(board: chess.Board) -> chess.Move:
+        nonlocal search
         deadline = time.perf_counter() + seconds
-        think(search := Search(board, heads, settings, rollout), lambda: deadline)
+        think(search := Search(board, heads, settings, rollout, earlier=search), lambda: deadline)
         return search.lines()[0].moves[0]
 
     return choose

@@ -24,6 +24,7 @@ from chessatlas.studies.play.engine.tree import (
     WON,
     Leaves,
     Path,
+    Tree,
     finish_leaves,
     gather_leaves,
     mating_move,
@@ -69,7 +70,8 @@ def _path_to(board: chess.Board, room: int) -> Path:
 class Search:
     """From one position, which must have a legal move. The board's past counts too.
 
-    Without the weights of a rollout policy, leaves are judged by their value alone.
+    Without the weights of a rollout policy, leaves are judged by their value alone. Where the
+    game has gone on into the tree of an `earlier` search, this one takes that tree over.
     """
 
     def __init__(
@@ -79,6 +81,7 @@ class Search:
         settings: SearchSettings,
         rollout: Floats | None = None,
         megabytes: int = MEGABYTES,
+        earlier: "Search | None" = None,
     ) -> None:
         self._heads, self._settings = heads, settings
         self._share = 0.0 if rollout is None else settings.rollout_share
@@ -87,21 +90,46 @@ class Search:
         self._leaves = leaves = Leaves.empty(settings.batch, len(self._path.moves))
         # The system hands out zeroed pages only as they are used, and no move waits for a copy.
         self._tree = np.zeros(2**20 * megabytes // NODE.itemsize + settings.batch * WIDTH, NODE)
-        self._tree[0]["parent"], self._size = -1, 1
+        self._root, self._size = 0, 1
+        # Branches that were not taken stay in the tree, so a half-full one is given up.
+        has_room = earlier and 2 * earlier._size < len(earlier._tree) == len(self._tree)
+        if earlier and has_room and (node := earlier._node_at(self._path)) is not None:
+            self._tree, self._root, self._size = earlier._tree, node, earlier._size
+        self._tree[self._root]["parent"] = -1
+        self.inherited = self.simulations
         root = from_row(self._path.root)
         self._mate = mating_move(
             root, leaves.legal, legal_moves(root, leaves.legal), leaves.replies
         )
 
+    def _node_at(self, path: Path) -> int | None:
+        """Where another game's position is in this tree, if it has been expanded."""
+        ours, node = self._path, self._root
+        past, since = np.split(path.moves[: path.root_ply], [ours.root_ply])
+        if (path.first != ours.first).any() or not np.array_equal(
+            past, ours.moves[: ours.root_ply]
+        ):
+            return None
+        for move in since:
+            first, children = self._children(node)
+            if not len(found := np.flatnonzero(children["move"] == move)):
+                return None
+            node = first + int(found[0])
+        return node if self._tree[node]["children"] else None
+
+    def _children(self, node: int) -> tuple[int, Tree]:
+        first = int(self._tree[node]["first_child"])
+        return first, self._tree[first : first + int(self._tree[node]["children"])]
+
     @property
     def simulations(self) -> int:
-        return int(self._tree[0]["visits"])
+        return int(self._tree[self._root]["visits"])
 
     @property
     def is_done(self) -> bool:
         """Whether the tree is full, or a mate is proven."""
         is_full = self._size + self._settings.batch * WIDTH > len(self._tree)
-        return is_full or self._mates_at_once or self._tree[0]["end"] != GOING_ON
+        return is_full or self._mates_at_once or self._tree[self._root]["end"] != GOING_ON
 
     @property
     def _mates_at_once(self) -> bool:
@@ -113,7 +141,7 @@ class Search:
         # A batch cannot learn from itself, so it stays small beside the tree.
         count = min(settings.batch, most, 1 + self.simulations // 4)
         found, self._size = gather_leaves(
-            *(self._tree, self._size, self._path, count, leaves, settings.exploration),
+            *(self._tree, self._root, self._size, self._path, count, leaves, settings.exploration),
             *(settings.rollout_plies if share else -1, self._rollout),
         )
         if found:
@@ -128,8 +156,7 @@ class Search:
 
     def _ranked(self, node: int) -> list[int]:
         """A node's children: quick mates, then the most visited, then slow and quick losses."""
-        first = int(self._tree[node]["first_child"])
-        children = self._tree[first : first + int(self._tree[node]["children"])]
+        first, children = self._children(node)
         soon = 2 * DEEPEST - children["plies_to_mate"]
         proof = np.select([children["end"] == LOST, children["end"] == WON], [-soon, soon])
         order = np.lexsort((-children["prior"], -children["total"], -children["visits"], proof))
@@ -137,7 +164,7 @@ class Search:
 
     def lines(self, count: int = 1) -> list[Line]:
         """The best first. After one simulation, they start with the policy's first choices."""
-        lines = list(map(self._line, self._ranked(0)[:count]))
+        lines = list(map(self._line, self._ranked(self._root)[:count]))
         if self._mates_at_once:
             mate = to_move(self._mate)
             lines = [Line([mate], 1.0, 1), *(line for line in lines if line.moves[0] != mate)]
@@ -152,11 +179,14 @@ class Search:
             sign = 1 if first["end"] == LOST else -1
             return Line(moves, float(sign), sign * (int(first["plies_to_mate"]) // 2 + 1))
         if not first["visits"]:
-            return Line(moves, -float(self._tree[0]["total"]) / self.simulations, None)
+            return Line(moves, -float(self._tree[self._root]["total"]) / self.simulations, None)
         return Line(moves, float(first["total"] / first["visits"]), None)
 
-    def branches(self, board: chess.Board, widths: list[int], node: int = 0) -> list[Branch]:
+    def branches(self, board: chess.Board, widths: list[int]) -> list[Branch]:
         """The best moves, nested as deep as `widths` is long."""
+        return self._branches(board, widths, self._root)
+
+    def _branches(self, board: chess.Board, widths: list[int], node: int) -> list[Branch]:
         found = []
         for child in self._ranked(node)[: widths[0]] if widths else []:
             if visits := int((entry := self._tree[child])["visits"]):
@@ -164,7 +194,7 @@ class Search:
                 move = after.san_and_push(to_move(int(entry["move"])))
                 prior, value = float(entry["prior"]), float(entry["total"] / visits)
                 found.append(
-                    Branch(move, visits, prior, value, self.branches(after, widths[1:], child))
+                    Branch(move, visits, prior, value, self._branches(after, widths[1:], child))
                 )
         return found
 

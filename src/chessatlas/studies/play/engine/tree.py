@@ -136,7 +136,7 @@ def _back_up(tree: Tree, node: int, value: float, visits: int) -> None:
 @kernel
 def _prove_upwards(tree: Tree, node: int) -> None:
     """A move into a lost position wins, and a position whose every move loses is lost."""
-    while node and tree[node]["end"] >= LOST:
+    while tree[node]["parent"] >= 0 and tree[node]["end"] >= LOST:
         parent = tree[tree[node]["parent"]]
         if parent["end"] != GOING_ON:
             return
@@ -155,6 +155,7 @@ def _prove_upwards(tree: Tree, node: int) -> None:
 @kernel
 def gather_leaves(
     tree: Tree,
+    root: int,
     size: int,
     path: Path,
     simulations: int,
@@ -170,7 +171,7 @@ def gather_leaves(
     found = collided = 0
     keys, root_ply = path.keys, path.root_ply
     while simulations and collided < len(leaves.collisions):
-        node, p, ply = 0, from_row(path.root), root_ply
+        node, p, ply = root, from_row(path.root), root_ply
         while tree[node]["visits"] and tree[node]["end"] == GOING_ON:
             tree[node]["waiting"] += 1
             keys[ply] = repetition_key(p)
@@ -185,7 +186,7 @@ def gather_leaves(
         simulations, count = simulations - 1, 0
         if leaf["end"] == GOING_ON:
             count = legal_moves(p, leaves.legal)
-            if node:  # The root needs a move even where a draw could be claimed.
+            if node != root:  # The root needs a move even where a draw could be claimed.
                 leaf["end"] = DRAWN if ply - root_ply >= DEEPEST else ending(p, count, keys, ply)
                 if leaf["end"] == GOING_ON and mating_move(p, leaves.legal, count, leaves.replies):
                     leaf["end"], leaf["plies_to_mate"] = WON, 1

@@ -14,7 +14,12 @@ from typing import TYPE_CHECKING
 import chess
 
 from chessatlas.studies.play.engine import options
-from chessatlas.studies.play.engine.limits import Limits, read_limits, read_position
+from chessatlas.studies.play.engine.limits import (
+    MOST_SIMULATIONS,
+    Limits,
+    read_limits,
+    read_position,
+)
 
 if TYPE_CHECKING:
     from chessatlas.studies.play.engine.brain import Brain
@@ -56,6 +61,7 @@ class Session:
         self._has_network, self._has_search = threading.Event(), threading.Event()
         self._brain: Brain
         self._turn: Turn | None = None
+        self._search: Search | None = None
         self._thinker: threading.Thread | None = None
 
     def load(self, brain: "Brain") -> None:
@@ -144,6 +150,9 @@ class Session:
 
         # A forced move still gets the little that it takes to give a score.
         simulations = min(2, limits.simulations) if is_forced else limits.simulations
-        search = self._brain.think(turn.board, simulations, deadline, self._options["Hash"])
-        report(search)
-        return search.lines()[0].moves
+        # A number of nodes gives the same move, whatever was searched before.
+        earlier = self._search if limits.simulations == MOST_SIMULATIONS else None
+        megabytes = self._options["Hash"]
+        self._search = self._brain.think(turn.board, simulations, deadline, megabytes, earlier)
+        report(self._search)
+        return self._search.lines()[0].moves
