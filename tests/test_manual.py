@@ -16,7 +16,9 @@ def test_from_a_run_to_a_figure_of_why(tmp_path, monkeypatch):
     text = text if HAS_MAIA else text.replace("maia-1900", "pupil")
     run, explain = map(shlex.split, re.search(r"```sh\n(.*?)\n```", text, re.S)[1].splitlines())
     assert (run[0], explain[0]) == ("./run", ".venv/bin/chessatlas")
-    for words in (["run", *run[1:], "preset=smoke", "dictionary={features: 48}"], explain[1:]):
+    layers = f"dictionary_layers={{{'maia-1900' if HAS_MAIA else 'pupil'}: [block2, block5]}}"
+    small = "preset=smoke", "dictionary={features: 48}", layers
+    for words in (["run", *run[1:], *small], explain[1:]):
         result = chessatlas(*words, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
 

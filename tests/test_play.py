@@ -17,6 +17,7 @@ from chessatlas.board.objects import to_position_row
 from chessatlas.board.position import from_row
 from chessatlas.games.positions import Positions
 from chessatlas.games.sampling import plies_of_each
+from chessatlas.games.scores import MATE, NO_SCORE
 from chessatlas.games.scoring.engine import Engine
 from chessatlas.games.store import STORED_TAGS
 from chessatlas.games.table import Ragged, offsets_of
@@ -125,6 +126,15 @@ def test_examples_have_the_movers_outcome_or_the_engines_score():
     np.testing.assert_array_equal(
         found.planes[-1], Turns.of(Positions.of(played("d4 c5")).history()).planes[0]
     )
+
+
+def test_a_score_takes_the_place_of_the_outcome():
+    games = tagged([played("f3 e5 g4 Qh4"), played("d4 d5")], ("A", "B", "0-1"), ("A", "B", "1-0"))
+    games = games.with_scores(np.int16([-100, NO_SCORE, 1 - MATE, -MATE, 40, 30]))
+    found = examples_of(Masters(games, np.zeros(2, np.int8)), Detours.none(), 100, 0)
+    # A score is of the position after its move, and for White.
+    assert found.values.tolist() == pytest.approx([-1, np.tanh(0.25), -1, 1, 1, np.tanh(-0.1)])
+    assert (found.weights[:, 1] > 1).tolist() == [False, True, False, True, False, True]
 
 
 @needs_stockfish

@@ -71,6 +71,11 @@ def test_a_bad_command_writes_nothing(setting, words, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} <= {"site", ".snakemake"}
 
 
+def test_a_target_of_a_chapter_that_is_off_still_checks_its_settings(tmp_path):
+    result = chessatlas("run", "metrics/play-policy.json", "--config", "models=none", cwd=tmp_path)
+    assert "play.encoder" in error_line(result)
+
+
 @needs_stockfish
 def test_score_command_writes_games_that_need_no_engine(tmp_path):
     result = chessatlas(
@@ -114,6 +119,7 @@ def test_a_list_of_fens_makes_a_site(tmp_path):
         *settings,
         tiny_models("tiny"),
         "next_board={models: [tiny]}",
+        "dictionary_layers={pupil: [block4]}",
         cwd=tmp_path,
     )
     assert result.returncode == 0, result.stderr

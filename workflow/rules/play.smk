@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from chessatlas.pipeline.run import one_line_errors
 from chessatlas.settings.play import POLICY
 from chessatlas.studies.play import places
 
 PLAY = SETTINGS.play
 PLAY_PARAMS = RUN.pick("seed") | {"test_turns": PLAY.test_turns}
-PLAY_SHAPE = {"layout": AUTOENCODERS.get(PLAY.encoder), "value_width": PLAY.value.width}
 SUPERVISED = SAVED.format(model=POLICY)
 AFTER_SELF_PLAY = "models/play/after-self-play.keras"
 if "play" in SETTINGS.chapters:
@@ -17,6 +17,15 @@ if "play" in SETTINGS.chapters:
     )
     RESULTS += expand("metrics/play-{part}.json", part=["growth", "meaning", "probes"])
     RESULTS += ["data/play/tournament.pgn"]
+
+
+@one_line_errors()
+def encoder_layout(_):
+    PLAY.check(SETTINGS)  # A target may be asked for without its chapter.
+    return AUTOENCODERS[PLAY.encoder]
+
+
+PLAY_SHAPE = {"layout": encoder_layout, "value_width": PLAY.value.width}
 
 
 def with_engine(function):
@@ -129,6 +138,7 @@ rule reinforce:
         **PLAY_PARAMS,
         task=trained("studies.play.training.reinforcement:write_reinforced"),
         reinforcement=PLAY.reinforcement,
+        half=PLAY.policy.half,
     script:
         CALL
 

@@ -97,7 +97,7 @@ class PlaySettings(Group):
     detours: DetourSettings = field(default_factory=DetourSettings)
     """Lines with careless moves that branch off the games, for the engine to advise on."""
     policy: PolicySettings = field(default_factory=PolicySettings)
-    """The network that learns the moves and outcomes of the games, and the engine's advice."""
+    """The network that learns the moves and scores of the games, and the engine's advice."""
     comparison_steps: Count = 200
     """For each of two short policies: from the encoder, and from scratch."""
     rollout_steps: Count = 500

@@ -31,12 +31,15 @@ class Supervised:
     game_positions: int
     detour_positions: int
     curve: list[Stage]
+    scored_positions: int = 0
+    """Of the games' positions, those that teach the value a score and not the outcome."""
 
     @property
     def about(self) -> str:
-        advice = f", and from an engine's moves and scores in {self.detour_positions:,} positions"
+        values = "engine scores" if 2 * self.scored_positions > self.game_positions else "outcomes"
+        advice = f", and an engine's moves and scores in {self.detour_positions:,} other positions"
         return (
-            f"It learned from the moves and outcomes of {self.games:,} games"
+            f"It learned the moves and {values} of {self.games:,} games"
             f"{advice if self.detour_positions else ''}. After {self.curve[-1].positions:,} "
             f"examples it matches {self.test.matched.mean:.1%} of the moves of test games."
         )

@@ -8,6 +8,7 @@ import keras
 from chessatlas.analysis.intervals import mean_by_game
 from chessatlas.analysis.records import write_record
 from chessatlas.games.sampling import some_plies
+from chessatlas.games.scores import NO_SCORE
 from chessatlas.models.device import choose_device
 from chessatlas.models.layout import Layout
 from chessatlas.models.loop import Point, Sitting
@@ -54,6 +55,7 @@ def train_policy(
         games=len(games),
         game_positions=games.plies,
         detour_positions=len(detours.moves.values),
+        scored_positions=int((games.scores.values != NO_SCORE).sum()),
         curve=[Stage(int(point["positions"]), point["matched"]) for point in curve],
     )
     return network, result, curve

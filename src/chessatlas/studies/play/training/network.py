@@ -122,14 +122,15 @@ def new_network(size: PolicySettings, value_width: int, encoder: Layout, seed: i
     return keras.Model(planes, [_policy(flow, size.width), _value(flow, value_width)])
 
 
-def load_keras(path: Path, device: str = "cpu") -> keras.Model:
-    """In the precision that suits the device."""
-    network = keras.saving.load_model(path)
-    return in_half(network) if device == "gpu" else network
+def load_keras(path: Path) -> keras.Model:
+    """Importing this module is what makes its layers known to Keras."""
+    return keras.saving.load_model(path)
 
 
-def in_half(network: keras.Model) -> keras.Model:
-    """A copy that computes in 16 bits, but for the ends of its heads."""
+def for_training(network: keras.Model, half: bool, device: str) -> keras.Model:
+    """With `half` or a GPU, a copy that computes in 16 bits, but for the ends of its heads."""
+    if not half and device != "gpu":
+        return network
 
     def copy(layer: Any) -> Any:
         is_exact = layer.name in EXACT_LAYERS or not isinstance(layer, keras.Layer)

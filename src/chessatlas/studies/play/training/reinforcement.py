@@ -18,7 +18,7 @@ from chessatlas.settings.play import ReinforcementSettings
 from chessatlas.studies.play.masters import Masters
 from chessatlas.studies.play.records import Reinforced, Round
 from chessatlas.studies.play.training.matching import opinions, scored
-from chessatlas.studies.play.training.network import load_keras, on_turns, predict
+from chessatlas.studies.play.training.network import for_training, load_keras, on_turns, predict
 from chessatlas.studies.play.training.self_play import Played, Policy, play_games
 from chessatlas.studies.play.training.turns import Turns
 
@@ -64,10 +64,10 @@ class PolicyGradient(Objective):
 
 
 def reinforce(
-    supervised: Path, settings: ReinforcementSettings, seed: int, sitting: Sitting
+    supervised: Path, settings: ReinforcementSettings, half: bool, seed: int, sitting: Sitting
 ) -> tuple[keras.Model, list[Round], Played]:
     """Each round plays one earlier version, and then learns from those games once."""
-    policy, rival = (load_keras(supervised, sitting.device) for _ in range(2))
+    policy, rival = (for_training(load_keras(supervised), half, sitting.device) for _ in range(2))
     chooser, rivals_chooser, at_first = on_turns(policy), on_turns(rival), policy.get_weights()
     latest: Point = {}  # Its loss only falls, so that the last round is the one that is kept.
     pool = sitting.checkpoints
@@ -112,6 +112,7 @@ def reinforce(
 def write_reinforced(
     supervised: Path,
     reinforcement: ReinforcementSettings,
+    half: bool,
     test_turns: int,
     seed: int,
     device: str,
@@ -122,7 +123,7 @@ def write_reinforced(
     metrics: Path,
 ) -> None:
     sitting = Sitting("Self-play", choose_device(device), checkpoints)
-    policy, rounds, played = reinforce(supervised, reinforcement, seed, sitting)
+    policy, rounds, played = reinforce(supervised, reinforcement, half, seed, sitting)
     save_model(policy, reinforced)
     played.save(self_play)
     places = some_plies(test := Masters.load(data).of("test"), test_turns // 2)

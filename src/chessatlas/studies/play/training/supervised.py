@@ -1,4 +1,4 @@
-"""Supervised learning: the masters' moves and outcomes, and an engine's advice on detours."""
+"""Supervised learning: the masters' moves, their games' scores, and advice on detours."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from chessatlas.board.leela import policy_indices
 from chessatlas.board.moves import Moves
 from chessatlas.board.planes import Floats
 from chessatlas.games.sampling import some_plies
+from chessatlas.games.scores import NO_SCORE
 from chessatlas.games.store import Games
 from chessatlas.games.table import Indices, Table
 from chessatlas.models.layout import Layout
@@ -20,9 +21,10 @@ from chessatlas.models.loop import Budget, Lesson, Objective, Point, Sitting, fi
 from chessatlas.settings.play import PolicySettings
 from chessatlas.studies.play.detours import Detours
 from chessatlas.studies.play.masters import Masters
+from chessatlas.studies.play.scale import to_value
 from chessatlas.studies.play.training.matching import judged
 from chessatlas.studies.play.training.network import (
-    in_half,
+    for_training,
     new_network,
     on_bitboards,
     on_turns,
@@ -40,9 +42,9 @@ VALIDATION_TURNS = 20_000
 STAGE_TURNS = 4_000_000  # At most, since a stage's turns are copied for the device.
 DETOUR_SHARE = 0.25
 SNAPSHOT_SHARES = (1 / 1024, 1 / 256, 1 / 64, 1 / 16, 1 / 4)
-# The weights of the policy's and the value's loss. An outcome is shared by all of a game's
-# positions, so it says little and is easily learned by heart. The masters' moves come first.
-MASTER_WEIGHTS, ENGINE_WEIGHTS = (1.0, 0.15), (0.4, 4.0)
+# The weights of the policy's and the value's loss. The masters' moves come first. An outcome is
+# shared by all of a game's positions, so it says little and is easily learned by heart.
+WITH_SCORE, WITH_OUTCOME, ON_DETOUR = (1.0, 2.0), (1.0, 0.15), (0.4, 4.0)
 DRIFT_WEIGHT = 1e-4
 """Nothing else keeps all logits from drifting together, until 16 bits cannot tell them apart."""
 
@@ -58,12 +60,7 @@ class Examples(Table):
 
     @classmethod
     def at(
-        cls,
-        games: Games,
-        places: Indices,
-        moves: Moves,
-        values: Floats,
-        weights: tuple[float, float],
+        cls, games: Games, places: Indices, moves: Moves, values: Floats, weights: Floats
     ) -> "Examples":
         def encode(some: slice) -> Examples:
             history, is_known = history_before(games, places[some]), np.isfinite(values[some])
@@ -71,7 +68,9 @@ class Examples(Table):
                 packed(history),
                 policy_indices(history.rows[:, 0], moves[some, None])[:, 0],
                 np.where(is_known, values[some], 0).astype(np.float32),
-                np.where(is_known[:, None], weights, (weights[0], 0)).astype(np.float32),
+                np.where(is_known[:, None], weights[some], weights[some] * (1, 0)).astype(
+                    np.float32
+                ),
             )
 
         return in_chunks(encode, len(places))
@@ -91,12 +90,17 @@ def examples_of(masters: Masters, detours: Detours, most: int, seed: int) -> Exa
     aside = np.sort(rng.choice(advised, taken, replace=False))
     places = np.sort(rng.choice(games.plies, min(games.plies, most - taken), replace=False))
     whose, plies = games.moves.locate(places)
-    outcomes = games.outcomes()[whose] * np.where(plies % 2, -1, 1)
-    parts = [Examples.at(games, places, games.moves.values[places], outcomes, MASTER_WEIGHTS)]
+    scores = games.scores.values[places - 1]
+    is_scored = (plies > 0) & (scores != NO_SCORE)
+    for_white = np.where(is_scored, to_value(scores), games.outcomes()[whose])
+    values = for_white * np.where(plies % 2, -1, 1)
+    weights = np.where(is_scored[:, None], WITH_SCORE, WITH_OUTCOME)
+    parts = [Examples.at(games, places, games.moves.values[places], values, weights)]
     if len(aside):
         lines, places = detours.as_games(games)
         advice, values = detours.advice.values[aside], detours.values[aside]
-        parts.append(Examples.at(lines, places[aside], advice, values, ENGINE_WEIGHTS))
+        weights = np.tile(ON_DETOUR, (len(aside), 1))
+        parts.append(Examples.at(lines, places[aside], advice, values, weights))
     return Examples.concatenate(parts)
 
 
@@ -135,7 +139,7 @@ def train_network(
         for depth in range(1, 1 + len(layout.convolutions)):
             weights = encoder.get_layer(f"encoder{depth}").get_weights()
             plain.get_layer(f"stem{depth}").set_weights(weights)
-    network = in_half(plain) if settings.half or sitting.device == "gpu" else plain
+    network = for_training(plain, settings.half, sitting.device)
     early: set[int] = set()
     if keep:
         keep(0, plain)
