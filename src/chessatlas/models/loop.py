@@ -100,6 +100,20 @@ def _shuffled(count: int, sizes: list[int], rng: np.random.Generator) -> Iterato
         yield run
 
 
+def _train_on(objective: Objective, inputs: Any, batch: int, report: Any) -> None:
+    given = {"x": inputs, "batch_size": batch}
+    if keras.backend.backend() == "tensorflow":
+        import tensorflow as tf
+
+        # Keras would autotune. That thread can miss its call to stop, and holds us up to a minute.
+        options = tf.data.Options()
+        options.autotune.enabled = False
+        options.experimental_optimization.apply_default_optimizations = False
+        batches = keras.tree.map_structure(lambda x: x.reshape(-1, batch, *x.shape[1:]), inputs)
+        given = {"x": tf.data.Dataset.from_tensor_slices((batches,)).with_options(options)}
+    objective.fit(**given, shuffle=False, verbose=0, callbacks=[report])
+
+
 def fit(
     lesson: Lesson,
     budget: Budget,
@@ -134,9 +148,7 @@ def fit(
     for stage, (step, indices) in enumerate(zip(ends[1:].tolist(), runs, strict=True)):
         if stage == len(curve):
             started = time.perf_counter() - (curve[-1]["seconds"] if curve else 0)
-            inputs = lesson.feed(stage, indices)
-            objective.fit(inputs, None, budget.batch, shuffle=False, verbose=0, callbacks=[report])
-            del inputs
+            _train_on(objective, lesson.feed(stage, indices), budget.batch, report)
             point = {"step": step, "positions": step * budget.batch}
             curve.append(point | {"seconds": time.perf_counter() - started} | lesson.judge())
             if not np.isfinite(curve[-1]["loss"]):
