@@ -25,13 +25,15 @@ from chessatlas.models.layout import Layout
 from chessatlas.networks.judgements import Judgements
 from chessatlas.networks.network import load_network
 from chessatlas.settings.play import PolicySettings
+from chessatlas.studies.play.branches import branch_off
 from chessatlas.studies.play.detours import Detours, take_detours
 from chessatlas.studies.play.growth import Growth
 from chessatlas.studies.play.masters import Masters
 from chessatlas.studies.play.records import Matching, Supervised
 from chessatlas.studies.play.training.deepchess import quiet_positions
+from chessatlas.studies.play.training.lookahead import worth
 from chessatlas.studies.play.training.network import new_network, on_turns, predict
-from chessatlas.studies.play.training.reinforcement import advantages
+from chessatlas.studies.play.training.reinforcement import hindsight, improved
 from chessatlas.studies.play.training.self_play import LONGEST_GAME, Played, play_games
 from chessatlas.studies.play.training.supervised import Imitation, examples_of
 from chessatlas.studies.play.training.turns import NO_CHOICE, Turns
@@ -144,7 +146,7 @@ def test_detours_are_legal_and_the_advice_is_the_movers():
     )
     with Engine(STOCKFISH, 3) as engine:
         detours = take_detours(games, 60, engine, np.random.default_rng(0))
-    lines, places = detours.as_games(games)
+    lines, places = branch_off(games, detours.places, detours.moves)
     boards, mates = Positions.before(lines, places).chess_boards(), set()
     for board, move, advice, value in zip(
         boards,
@@ -220,12 +222,33 @@ def test_self_play_games_are_legal_and_end_when_they_should():
     assert games.outcomes.any()
 
 
-def test_advantages():
+def test_hindsight():
     fools = Played(np.float32([-1]), games_of([played("f3 e5 g4 Qh4")]).moves)
-    assert advantages(fools, np.zeros(4), trace=1).tolist() == [-1, 1, -1, 1]
-    assert advantages(fools, np.zeros(4), trace=0.25).tolist() == [-0.125, 0.25, -0.5, 1]
-    # A value that sees the mate coming blames the move that allowed it, and no other.
-    assert advantages(fools, np.float32([0, 0, 0, 1]), trace=0).tolist() == [0, 0, -1, 0]
+    assert hindsight(fools, np.zeros(4), trace=1).tolist() == [-1, 1, -1, 0]
+    assert hindsight(fools, np.zeros(4), trace=0.25).tolist() == [-0.125, 0.25, -0.5, 0]
+    # A value that sees the mate coming has promised it, from the move that allowed it.
+    assert hindsight(fools, np.float32([0, 0, 0, 1]), trace=1).tolist() == [-1, 1, 0, 0]
+
+
+def test_a_move_is_worth_what_it_leads_to():
+    stalemate = "e3 a5 Qh5 Ra6 Qxa5 h5 h4 Rah6 Qxc7 f6 Qxd7 Kf7 Qxb7 Qd3 Qxb8 Qh7 Qxc8 Kg6 a3"
+    games = games_of([played("f3 e5 g4 a6"), played("Nf3 Nf6 Ng1 a6"), played(stalemate)])
+    tried = {"d8h4": (3, 1), "a7a5": (3, -0.5), "f6g8": (7, 0), "b8c6": (7, -0.49), "c8e6": (26, 0)}
+    places, expected = zip(*tried.values(), strict=True)
+    moves = np.int16([from_move(chess.Move.from_uci(uci)) for uci in tried])
+    found = worth(games, np.array(places), moves, lambda planes: np.full(len(planes), 0.5))
+    assert found.tolist() == pytest.approx(expected)
+
+
+def test_the_policy_moves_towards_what_is_worth_more_than_its_average():
+    priors = np.tile(np.float32([0.5, 0.3, 0.2]), (3, 1))
+    worths = np.float32([[0.4, 0.4, np.nan], [0, 0.1, np.nan], [-1, 1, 1]])
+    level, tilted, blunder = improved(np.log(priors), worths)
+    assert level.tolist() == pytest.approx(priors[0])
+    gains = tilted / priors[0]
+    assert gains[0] < gains[2] < gains[1]
+    assert 0 < blunder[0] < 0.001
+    assert blunder[1] / blunder[2] == pytest.approx(1.5)
 
 
 def test_few_plies_of_each_game_are_drawn_and_none_twice():

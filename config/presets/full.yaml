@@ -24,7 +24,7 @@ play:
   policy: {steps: 8000}
   comparison_steps: 600
   rollout_steps: 2000
-  reinforcement: {rounds: 60}
+  reinforcement: {rounds: 15}
   value: {master_positions: 3}
   deepchess_steps: 3000
   test_turns: 100000

@@ -40,16 +40,16 @@ class PolicySettings(Group):
 
 @dataclass(frozen=True)
 class ReinforcementSettings(Group):
-    rounds: Count = 10
+    rounds: Count = 5
     """Each plays just enough games for its steps."""
-    steps: Count = 40
+    steps: Count = 80
     """In each round."""
     batch: Count = 256
     """Positions a step."""
-    rate: Positive = 0.001
+    rate: Positive = 0.002
     """The learning rate."""
-    trace: Fraction = 0.5
-    """How far ahead a move is credited. 1 credits each with the game's outcome."""
+    trace: Fraction = 0.0
+    """How far ahead a move is credited: 0 with the next value, and 1 with the game's outcome."""
 
 
 @dataclass(frozen=True)

@@ -49,15 +49,6 @@ class Detours(Table):
     def values(self) -> Floats:
         return np.asarray(to_value(self.scores.values), np.float32)
 
-    def as_games(self, source: Games) -> tuple[Games, Indices]:
-        """Each with the moves that led to it, and where in those games the detours' plies are."""
-        games, _ = source.moves.locate(self.places)
-        before = Ragged.gather(source.moves.values, source.moves.offsets[games], self.places)
-        both = Ragged.concatenate([before, self.moves])
-        in_turn = both[np.arange(len(both)).reshape(2, -1).T.ravel()]
-        joined = Ragged(in_turn.values, in_turn.offsets[::2].copy())
-        return Games.of_moves(joined), in_turn.places(np.arange(1, len(both), 2))
-
 
 def take_detours(games: Games, count: int, engine: Engine, rng: np.random.Generator) -> Detours:
     is_finish = rng.random(count) < FINISHES

@@ -13,7 +13,7 @@ from chessatlas.board.leela import planes, policy_indices
 from chessatlas.board.moves import from_move, to_move
 from chessatlas.board.objects import to_position_row
 from chessatlas.board.planes import Floats
-from chessatlas.board.position import NO_MOVE, from_row, legal_moves
+from chessatlas.board.position import CLOCK, NO_MOVE, from_row, legal_moves
 from chessatlas.settings.play import SearchSettings
 from chessatlas.studies.play.engine.rollout import LONGEST_EXCHANGE, WEIGHTS
 from chessatlas.studies.play.engine.tree import (
@@ -30,6 +30,7 @@ from chessatlas.studies.play.engine.tree import (
     mating_move,
     write_past_keys,
 )
+from chessatlas.studies.play.scale import trust
 
 MEGABYTES = 512
 PRIOR_TEMPERATURE = 1.3  # Above 1, so that moves which masters seldom need are still looked at.
@@ -152,6 +153,7 @@ class Search:
             logits[moves == NO_MOVE] = -np.inf
             odds = np.exp((logits - logits.max(1, keepdims=True)) / PRIOR_TEMPERATURE)
             mixed = (1 - share) * values + share * leaves.rollouts[:found]
+            mixed *= trust(history.rows[:, 0, CLOCK])
             finish_leaves(self._tree, leaves, odds / odds.sum(1, keepdims=True), mixed)
 
     def _ranked(self, node: int) -> list[int]:

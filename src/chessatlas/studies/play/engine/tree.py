@@ -64,7 +64,6 @@ class Leaves(NamedTuple):
     choices: Moves
     """(batch, WIDTH): the legal moves, and then `NO_MOVE`."""
     rollouts: Floats
-    trust: Floats
     collisions: NDArray[np.int32]
     legal: Moves
     replies: Moves
@@ -76,7 +75,6 @@ class Leaves(NamedTuple):
             np.zeros(batch, np.int32),
             History.empty(batch),
             np.zeros((batch, WIDTH), np.int16),
-            np.zeros(batch, np.float32),
             np.zeros(batch, np.float32),
             np.zeros(batch * MOST_COLLISIONS, np.int32),
             np.zeros(MAX_MOVES, np.int16),
@@ -202,8 +200,6 @@ def gather_leaves(
             size += 1
         leaves.nodes[found] = node
         write_history(from_row(path.first), path.moves[:ply], leaves.keys, leaves.history, found)
-        # A lead fades as the fifty moves run out, so that the side ahead makes progress.
-        leaves.trust[found] = 1 - min(p.halfmoves, 100) / 200
         if rollout_plies >= 0:
             leaves.rollouts[found] = roll_out(
                 p, rollout_plies, rollout_weights, leaves.legal, keys, ply
@@ -220,4 +216,4 @@ def finish_leaves(tree: Tree, leaves: Leaves, priors: Floats, values: Floats) ->
         leaf = tree[leaves.nodes[index]]
         for child in range(leaf["children"]):
             tree[leaf["first_child"] + child]["prior"] = priors[index, child]
-        _back_up(tree, leaves.nodes[index], value * leaves.trust[index], 1)
+        _back_up(tree, leaves.nodes[index], value, 1)

@@ -6,6 +6,7 @@ from typing import Any
 import keras
 import numpy as np
 from keras import ops
+from scipy.special import softmax
 
 from chessatlas.analysis.records import write_record
 from chessatlas.board.planes import Floats
@@ -17,21 +18,23 @@ from chessatlas.models.saving import save_model
 from chessatlas.settings.play import ReinforcementSettings
 from chessatlas.studies.play.masters import Masters
 from chessatlas.studies.play.records import Reinforced, Round
+from chessatlas.studies.play.training.lookahead import worth
 from chessatlas.studies.play.training.matching import opinions, scored
 from chessatlas.studies.play.training.network import for_training, load_keras, on_turns, predict
 from chessatlas.studies.play.training.self_play import Played, Policy, play_games
-from chessatlas.studies.play.training.turns import Turns
+from chessatlas.studies.play.training.turns import WIDTH, Packed, Turns
 
-LEEWAY = 0.2
-TURNS_PER_GAME = 55  # A little under what each side usually gets.
+TURNS_PER_GAME = 110  # A little under what is usual.
+TEMPERATURE = 0.5  # Of the lots. At 1, games end by blunders, and no lead has to be pressed home.
+WEIGHED_MOVES, LEAST_PRIOR = 4, 0.01
+STEP_SIZE, LONGEST_STEP = 15.0, 4.0  # In logits: for an advantage of 1, and at most.
 
 
-def advantages(played: Played, values: Floats, trace: float) -> Floats:
-    """For each ply, how much better the game went for its mover than its value promised.
+def hindsight(played: Played, values: Floats, trace: float) -> Floats:
+    """For each ply, how much better the game went for its mover than the next value promised.
 
     `values` are the mover's, before each ply. With a `trace` of 1 this is the outcome less that
-    baseline. A lower one looks less far ahead, which gives a much less noisy gradient (Schulman
-    et al.'s generalised advantage).
+    promise. A lower one looks less far ahead, which is much less noisy (Sutton's λ-return).
     """
     owners, ply = played.moves.locate(np.arange(len(values)))
     for_white, longest, fading = np.where(ply % 2, -1, 1), played.moves.lengths.max(), trace**0.5
@@ -40,27 +43,52 @@ def advantages(played: Played, values: Floats, trace: float) -> Floats:
     ahead = prospects.copy()
     for at in reversed(range(longest)):
         ahead[at] = (1 - fading) * prospects[at + 1] + fading * ahead[at + 1]
-    return np.asarray((ahead - prospects)[ply, owners] * for_white, np.float32)
+    return np.asarray((ahead[:-1] - prospects[1:])[ply, owners] * for_white, np.float32)
 
 
-class PolicyGradient(Objective):
-    """A move's probability follows its advantage, but only so far from what it was in the game.
+def improved(log_priors: Floats, worths: Floats) -> Floats:
+    """The policy after one step of the natural policy gradient, which has a closed form.
 
-    That limit is Schulman et al.'s (PPO). Without it the policy collapses within a few rounds.
-    The value is held to what it was, since the trunk below it moves.
+    A move whose worth is NaN counts as average, as in Hessel et al.'s Muesli.
     """
+    weights = np.where(np.isnan(worths), 0, np.exp(log_priors) + 1e-9)
+    advantages = worths - np.average(np.nan_to_num(worths), 1, weights, keepdims=True)
+    steps = np.nan_to_num(STEP_SIZE * advantages).clip(-LONGEST_STEP, LONGEST_STEP)
+    return np.asarray(softmax(log_priors + steps, axis=1), np.float32)
+
+
+class Improvement(Objective):
+    """The value is held to what it was, since the trunk below it moves."""
 
     def __init__(self, chooser: keras.Model) -> None:
         super().__init__()
         self.chooser = chooser
 
     def call(self, inputs: Any) -> Any:
-        planes, choices, as_played, advantage, baseline = inputs
+        planes, choices, better, baseline = inputs
         log_probabilities, values = self.chooser([planes, choices])
-        ratio = ops.exp(log_probabilities[:, 0] - as_played)
-        limited = ops.clip(ratio, 1 - LEEWAY, 1 + LEEWAY)
-        gain = ops.minimum(ratio * advantage, limited * advantage)
-        return ops.mean(ops.square(values - baseline) - gain)
+        return ops.mean(ops.square(values - baseline) - ops.sum(better * log_probabilities, 1))
+
+
+def targets(
+    played: Played, supervised: keras.Model, trace: float, batch: int
+) -> tuple[Turns, Floats, Floats]:
+    """Each ply, with a better policy than the supervised one, and with the supervised value.
+
+    Beside the move played, the likeliest others are weighed. One move a position is too noisy.
+    """
+
+    def value(planes: Packed) -> Floats:
+        return np.asarray(predict(supervised, planes, no_choices[: len(planes)], batch=batch)[1])
+
+    turns = Turns.at(played.games, np.arange(len(played.moves.values)))
+    log_priors, values = predict(supervised, turns.planes, turns.choices, batch=batch)
+    least = np.sort(log_priors)[:, -WEIGHED_MOVES, None].clip(min=np.log(LEAST_PRIOR))
+    plies, choices = np.nonzero((log_priors >= least) | (np.arange(WIDTH) == 0))
+    no_choices, worths = np.zeros((len(plies), WIDTH), np.int16), np.full_like(log_priors, np.nan)
+    worths[plies, choices] = worth(played.games, plies, turns.moves[plies, choices], value)
+    worths[:, 0] += hindsight(played, values, trace)
+    return turns, improved(log_priors, worths), values
 
 
 def reinforce(
@@ -75,7 +103,7 @@ def reinforce(
     batch = settings.batch if sitting.device == "gpu" else 32  # Few games last long.
 
     def as_policy(model: keras.Model) -> Policy:
-        return lambda turns: np.asarray(predict(model, turns.planes, turns.choices, batch=batch)[0])
+        return lambda at: predict(model, at.planes, at.choices, batch=batch)[0] / TEMPERATURE
 
     def feed(round_: int, wanted: Any) -> Any:
         rng = np.random.default_rng([seed, round_])
@@ -91,18 +119,14 @@ def reinforce(
         score = (1 + np.where(is_white, played.outcomes, -played.outcomes).mean()) / 2
         latest.update(loss=-round_, rival=earlier, score=float(score))
 
-        owners, ply = played.moves.locate(every := np.arange(len(played.moves.values)))
-        turns = Turns.at(played.games, every)
-        rival.set_weights(at_first)  # The supervised value is the baseline.
-        values = predict(rivals_chooser, turns.planes, turns.choices, batch=batch)[1]
-        own = np.resize(rng.permutation(every[(ply % 2 == 0) == is_white[owners]]), len(wanted))
-        turns, weights = turns[own], advantages(played, values, settings.trace)[own]
-        weights = (weights - weights.mean()) / (weights.std() + 1e-6)
-        return turns.planes, turns.choices, as_policy(chooser)(turns)[:, 0], weights, values[own]
+        rival.set_weights(at_first)
+        turns, better, values = targets(played, rivals_chooser, settings.trace, batch)
+        some = np.resize(rng.permutation(len(turns)), len(wanted))
+        return turns.planes[some], turns.choices[some], better[some], values[some]
 
     budget = Budget(settings.rounds * settings.steps, settings.batch, settings.rate)
     note = "scoring {score:.0%} against version {rival}"
-    lesson = Lesson(PolicyGradient(chooser), policy, budget.batch, latest.copy, note, feed)
+    lesson = Lesson(Improvement(chooser), policy, budget.batch, latest.copy, note, feed)
     curve = fit(lesson, budget, sitting, np.random.default_rng(seed), settings.rounds)
     games = [Played.load(pool / f"games-{round_}.npz") for round_ in range(settings.rounds)]
     (plain := load_keras(supervised)).set_weights(policy.get_weights())

@@ -19,6 +19,7 @@ from chessatlas.games.table import Indices, Table
 from chessatlas.models.layout import Layout
 from chessatlas.models.loop import Budget, Lesson, Objective, Point, Sitting, fit
 from chessatlas.settings.play import PolicySettings
+from chessatlas.studies.play.branches import branch_off
 from chessatlas.studies.play.detours import Detours
 from chessatlas.studies.play.masters import Masters
 from chessatlas.studies.play.scale import to_value
@@ -97,7 +98,7 @@ def examples_of(masters: Masters, detours: Detours, most: int, seed: int) -> Exa
     weights = np.where(is_scored[:, None], WITH_SCORE, WITH_OUTCOME)
     parts = [Examples.at(games, places, games.moves.values[places], values, weights)]
     if len(aside):
-        lines, places = detours.as_games(games)
+        lines, places = branch_off(games, detours.places, detours.moves)
         advice, values = detours.advice.values[aside], detours.values[aside]
         weights = np.tile(ON_DETOUR, (len(aside), 1))
         parts.append(Examples.at(lines, places[aside], advice, values, weights))
