@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 # Keras and TensorFlow import these where they find them, for parts that we do not use.
-UNUSED = {"sklearn", "pandas", "matplotlib", "jax"}
+UNUSED = {"sklearn", "pandas", "matplotlib", "jax", "scipy.signal"}
 OBJECTS_PER_COLLECTION = 50_000
 
 

@@ -4,9 +4,6 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from html import escape
 
-import chess
-import chess.svg
-
 from chessatlas.board.planes import PIECES, spelled_out
 from chessatlas.report import boards, text
 from chessatlas.report.layers import Feature, ModelLayer
@@ -15,7 +12,6 @@ PAGE, MARGIN = (210, 297), 12
 CARDS, CARD_HEIGHT, BOARD = 6, 44.5, 30
 DARK = "#d9d4cc"  # Pale, to spare ink and leave the pieces clear.
 BOLD = 'font-weight="bold"'
-_PIECES = "".join(chess.svg.PIECES[symbol] for symbol in PIECES)
 
 
 def lettering(x: float, y: float, words: str, size: float = 2.8, style: str = "") -> str:
@@ -35,7 +31,7 @@ def _board(
             elif (len(ranks) - row + file + odd) % 2:
                 dark += f"M{45 * file} {45 * row}h45v45h-45z"
             if symbol in PIECES:
-                name = boards.piece_name(symbol).replace(" ", "-")
+                name = boards.piece_name(symbol)
                 men += f'<use href="#{name}" x="{45 * file}" y="{45 * row}"/>'
     if frame:
         rank_below, file_left, height, width = (45 * side for side in frame)
@@ -101,7 +97,6 @@ def pages(layer: ModelLayer) -> Iterator[str]:
         some = layer.features[first : first + CARDS]
         heading = f"{layer.title}: features {first} to {some[-1].index}"
         yield sheet(
-            f"<defs>{_PIECES}</defs>",
             lettering(MARGIN, MARGIN + 1, heading, 4),
             lettering(MARGIN, MARGIN + 5, f"{layer.model} {layer.owner.about}", 2.5),
             *(_card(MARGIN + 7 + CARD_HEIGHT * at, layer, one) for at, one in enumerate(some)),

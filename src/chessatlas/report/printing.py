@@ -1,6 +1,5 @@
 """The `print` chapter: an atlas of cards as PDF, and the site's board figures as PNG and PDF."""
 
-import io
 from pathlib import Path
 
 import cairosvg
@@ -11,14 +10,11 @@ from chessatlas.progress import Progress, say
 from chessatlas.report import cards
 from chessatlas.report.key import KEY, MODEL_KEY
 from chessatlas.report.layers import model_layers
+from chessatlas.report.paper import to_pdf
 from chessatlas.report.results import Results
 from chessatlas.settings.tree import Settings
 
 PNG_PIXELS = 1200
-
-
-def to_pdf(svg: str) -> PdfReader:
-    return PdfReader(io.BytesIO(cairosvg.svg2pdf(svg.encode())))
 
 
 def save_pdf(book: PdfWriter, path: Path) -> None:

@@ -12,7 +12,8 @@ from pypdf import PdfWriter
 from chessatlas.analysis.squares.records import Example
 from chessatlas.report.cards import BOLD, DARK, MARGIN, PAGE, lettering, sheet
 from chessatlas.report.networks.described import Described, Feature, described_networks
-from chessatlas.report.printing import save_pdf, to_pdf
+from chessatlas.report.paper import to_pdf
+from chessatlas.report.printing import save_pdf
 from chessatlas.report.results import Results
 from chessatlas.settings.tree import Settings
 
