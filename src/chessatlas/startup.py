@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import os
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +39,8 @@ def import_keras() -> None:
     # Or one process would take all of a GPU's memory.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    if platform.machine() == "x86_64":  # TensorFlow uses it unasked only on the newest processors.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     errors = os.dup(2)
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 2)
