@@ -107,9 +107,8 @@ class Search:
         """Where another game's position is in this tree, if it has been expanded."""
         ours, node = self._path, self._root
         past, since = np.split(path.moves[: path.root_ply], [ours.root_ply])
-        if (path.first != ours.first).any() or not np.array_equal(
-            past, ours.moves[: ours.root_ply]
-        ):
+        starts_alike = np.array_equal(path.first, ours.first)
+        if not (starts_alike and np.array_equal(past, ours.moves[: ours.root_ply])):
             return None
         for move in since:
             first, children = self._children(node)

@@ -25,7 +25,7 @@ from chessatlas.studies.play.training.self_play import Played, Policy, play_game
 from chessatlas.studies.play.training.turns import WIDTH, Packed, Turns
 
 TURNS_PER_GAME = 110  # A little under what is usual.
-TEMPERATURE = 0.5  # Of the lots. At 1, games end by blunders, and no lead has to be pressed home.
+TEMPERATURE = 0.5  # Of the lots, so that the games are more like those of first choices.
 WEIGHED_MOVES, LEAST_PRIOR = 4, 0.01
 STEP_SIZE, LONGEST_STEP = 15.0, 4.0  # In logits: for an advantage of 1, and at most.
 
@@ -79,13 +79,14 @@ def targets(
     """
 
     def value(planes: Packed) -> Floats:
-        return np.asarray(predict(supervised, planes, no_choices[: len(planes)], batch=batch)[1])
+        any_choices = np.zeros((len(planes), WIDTH), np.int16)
+        return np.asarray(predict(supervised, planes, any_choices, batch=batch)[1])
 
     turns = Turns.at(played.games, np.arange(len(played.moves.values)))
     log_priors, values = predict(supervised, turns.planes, turns.choices, batch=batch)
     least = np.sort(log_priors)[:, -WEIGHED_MOVES, None].clip(min=np.log(LEAST_PRIOR))
     plies, choices = np.nonzero((log_priors >= least) | (np.arange(WIDTH) == 0))
-    no_choices, worths = np.zeros((len(plies), WIDTH), np.int16), np.full_like(log_priors, np.nan)
+    worths = np.full_like(log_priors, np.nan)
     worths[plies, choices] = worth(played.games, plies, turns.moves[plies, choices], value)
     worths[:, 0] += hindsight(played, values, trace)
     return turns, improved(log_priors, worths), values
