@@ -267,6 +267,10 @@ def terms(text):
         ),
         ("our pawn; e-file; fourth rank; opening", "our pawn on e4 (e5 for Black), in the opening"),
         ("our bishop or queen; not our major piece", "our bishop"),
+        (
+            "centre; not our major piece; not their piece",
+            "a square in the centre, unless our rook or queen or an enemy piece stands on it",
+        ),
         ("centre; not our pawn", "a square in the centre, unless our pawn stands on it"),
         (
             "centre; not our pinned piece",

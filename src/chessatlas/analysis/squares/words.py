@@ -90,7 +90,7 @@ def _noun(subject: set[str]) -> str:
     ours, theirs = subject & set(OURS), subject & set(THEIRS)
     if ours and theirs:
         missing = set(OURS + THEIRS) - subject
-        if len(missing) < len(subject):
+        if len(missing) < len(subject) and "(" not in _noun(missing):
             return f"a piece (not {_noun(missing)})" if missing else "a piece"
         return f"{_noun(ours)} or {_noun(theirs)}"
     missing = set(OURS if ours else THEIRS) - subject
