@@ -22,7 +22,7 @@ from chessatlas.studies.play.training.turns import Packed, in_chunks, packed
 class _After(Table):
     planes: Packed
     trust: Floats
-    """In the value. It is 0 where the game is over, or is on its way to a draw by repetition."""
+    """In the value. It is 0 after mate or stalemate, and in a position that has occurred before."""
     is_mate: NDArray[np.bool_]
 
 
