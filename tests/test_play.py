@@ -240,6 +240,18 @@ def test_a_move_is_worth_what_it_leads_to():
     assert found.tolist() == pytest.approx(expected)
 
 
+def test_a_move_that_leaves_too_little_to_mate_is_worth_a_draw():
+    boards = (random_board(random.Random(seed), 400) for seed in range(100))
+    board = next(board for board in boards if board.is_insufficient_material())
+    while board.is_insufficient_material():
+        last = board.pop()
+    board.push(last)
+    games = games_of([board])
+    places = np.array([games.plies - 1])
+    found = worth(games, places, games.moves.values[places], lambda at: np.full(len(at), 0.5))
+    assert found.tolist() == [0]
+
+
 def test_the_policy_moves_towards_what_is_worth_more_than_its_average():
     priors = np.tile(np.float32([0.5, 0.3, 0.2]), (3, 1))
     worths = np.float32([[0.4, 0.4, np.nan], [0, 0.1, np.nan], [-1, 1, 1]])

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from chessatlas.board.endings import GOING_ON, MATED, Keys, ending
 from chessatlas.board.history import DEPTH
-from chessatlas.board.legality import checks
-from chessatlas.board.moves import Moves, list_moves
+from chessatlas.board.moves import Moves
 from chessatlas.board.planes import Floats
-from chessatlas.board.position import CLOCK, TURN
+from chessatlas.board.position import CLOCK, MAX_MOVES, Rows, from_row, legal_moves
+from chessatlas.compiled import kernel
 from chessatlas.games.store import Games
 from chessatlas.games.table import Indices, Ragged, Table
 from chessatlas.studies.play.branches import branch_off
@@ -22,8 +23,15 @@ from chessatlas.studies.play.training.turns import Packed, in_chunks, packed
 class _After(Table):
     planes: Packed
     trust: Floats
-    """In the value. It is 0 after mate or stalemate, and in a position that has occurred before."""
+    """In the value. It is 0 where the game is over, and in a position that has occurred before."""
     is_mate: NDArray[np.bool_]
+
+
+@kernel
+def _find_endings(rows: Rows, legal: Moves, keys: Keys, ends: Indices) -> None:
+    for index in range(len(rows)):
+        p = from_row(rows[index])
+        ends[index] = ending(p, legal_moves(p, legal), keys, 0)
 
 
 def worth(games: Games, places: Indices, moves: Moves, value: Callable[[Packed], Floats]) -> Floats:
@@ -33,10 +41,10 @@ def worth(games: Games, places: Indices, moves: Moves, value: Callable[[Packed],
         count = len(places[some])
         lines, _ = branch_off(games, places[some], Ragged(moves[some], np.arange(count + 1)))
         history = lines.history(np.arange(count), lines.moves.lengths, DEPTH)
-        rows = history.rows[:, 0].copy()
-        can_move, is_check = list_moves(rows).any(1), checks(rows)[np.arange(count), rows[:, TURN]]
-        goes_on = can_move & ~history.repeated[:, 0]
-        return _After(packed(history), goes_on * trust(rows[:, CLOCK]), is_check & ~can_move)
+        rows, ends = history.rows[:, 0].copy(), np.empty(count, np.int64)
+        _find_endings(rows, np.empty(MAX_MOVES, np.int16), np.empty(1, np.int64), ends)
+        goes_on = (ends == GOING_ON) & ~history.repeated[:, 0]
+        return _After(packed(history), goes_on * trust(rows[:, CLOCK]), ends == MATED)
 
     after = in_chunks(play, len(places))
     return np.where(after.is_mate, 1, -after.trust * value(after.planes)).astype(np.float32)

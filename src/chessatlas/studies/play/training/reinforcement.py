@@ -20,7 +20,13 @@ from chessatlas.studies.play.masters import Masters
 from chessatlas.studies.play.records import Reinforced, Round
 from chessatlas.studies.play.training.lookahead import worth
 from chessatlas.studies.play.training.matching import opinions, scored
-from chessatlas.studies.play.training.network import for_training, load_keras, on_turns, predict
+from chessatlas.studies.play.training.network import (
+    for_training,
+    load_keras,
+    on_bitboards,
+    on_turns,
+    predict,
+)
 from chessatlas.studies.play.training.self_play import Played, Policy, play_games
 from chessatlas.studies.play.training.turns import WIDTH, Packed, Turns
 
@@ -71,19 +77,19 @@ class Improvement(Objective):
 
 
 def targets(
-    played: Played, supervised: keras.Model, trace: float, batch: int
+    played: Played, chooser: keras.Model, player: keras.Model, trace: float, batch: int
 ) -> tuple[Turns, Floats, Floats]:
     """Each ply, with a better policy than the supervised one, and with the supervised value.
 
-    Beside the move played, the likeliest others are weighed. One move a position is too noisy.
+    `chooser` and `player` are the supervised network, on turns and on bitboards. Beside the move
+    played, the likeliest others are weighed, since one move a position is too noisy.
     """
 
     def value(planes: Packed) -> Floats:
-        any_choices = np.zeros((len(planes), WIDTH), np.int16)
-        return np.asarray(predict(supervised, planes, any_choices, batch=batch)[1])
+        return np.asarray(predict(player, planes, batch=batch)[1])
 
     turns = Turns.at(played.games, np.arange(len(played.moves.values)))
-    log_priors, values = predict(supervised, turns.planes, turns.choices, batch=batch)
+    log_priors, values = predict(chooser, turns.planes, turns.choices, batch=batch)
     least = np.sort(log_priors)[:, -WEIGHED_MOVES, None].clip(min=np.log(LEAST_PRIOR))
     plies, choices = np.nonzero((log_priors >= least) | (np.arange(WIDTH) == 0))
     worths = np.full_like(log_priors, np.nan)
@@ -98,6 +104,7 @@ def reinforce(
     """Each round plays one earlier version, and then learns from those games once."""
     policy, rival = (for_training(load_keras(supervised), half, sitting.device) for _ in range(2))
     chooser, rivals_chooser, at_first = on_turns(policy), on_turns(rival), policy.get_weights()
+    rivals_player = on_bitboards(rival)
     latest: Point = {}  # Its loss only falls, so that the last round is the one that is kept.
     pool = sitting.checkpoints
     assert pool
@@ -121,7 +128,9 @@ def reinforce(
         latest.update(loss=-round_, rival=earlier, score=float(score))
 
         rival.set_weights(at_first)
-        turns, better, values = targets(played, rivals_chooser, settings.trace, batch)
+        turns, better, values = targets(
+            played, rivals_chooser, rivals_player, settings.trace, batch
+        )
         some = np.resize(rng.permutation(len(turns)), len(wanted))
         return turns.planes[some], turns.choices[some], better[some], values[some]
 
