@@ -125,10 +125,10 @@ class Described:
         spoken_of: set[str] = set()
         for feature in self.distinct():
             one = feature.description
-            topics = {one.detects} if one.detects else {term.fact for term in one.terms}
+            topics = {one.detects, *one.facts[:1]} if one.detects else {t.fact for t in one.terms}
             if one.f1 >= GOOD_F1 and feature.true_examples and not topics & spoken_of:
                 found.append(feature)
-                spoken_of |= topics | set(one.facts[:1] if one.detects else ())
+                spoken_of |= topics
             if len(found) == count:
                 break
         return found
