@@ -59,6 +59,7 @@ def bundle_run(options):
             detours=DetourSettings(**settings["play"]["detours"]),
             supervised=read_record(metrics / "play-policy.json", Supervised),
             growth=read_record(metrics / "play-growth.json", Growth),
+            remark=options.remark,
         )
     bundle(load_network(options.out / card), record)
 
@@ -101,6 +102,7 @@ def main():
     bundling.add_argument("--games", required=True, help="where they came from")
     bundling.add_argument("--hardware", required=True)
     bundling.add_argument("--minutes", required=True, type=float, help="as the run printed them")
+    bundling.add_argument("--remark", default="", help="where training departed from the settings")
     playing.add_argument("opponent", choices=["stockfish", "rollouts"])
     playing.add_argument("--model", default="pupil")
     playing.add_argument("--elo", type=int, default=2000)

@@ -25,6 +25,8 @@ class Pupil:
     detours: DetourSettings
     supervised: Supervised
     growth: Growth
+    remark: str = ""
+    """Where the training was not one run with these settings."""
 
     @classmethod
     def load(cls) -> "Pupil":

@@ -35,11 +35,17 @@ class Supervised:
     """Of the games' positions, those that teach the value a score and not the outcome."""
 
     @property
+    def values(self) -> str:
+        """What the games taught the value."""
+        if self.scored_positions == self.game_positions:
+            return "engine scores"
+        return "engine scores or outcomes" if self.scored_positions else "outcomes"
+
+    @property
     def about(self) -> str:
-        values = "engine scores" if 2 * self.scored_positions > self.game_positions else "outcomes"
         advice = f", and an engine's moves and scores in {self.detour_positions:,} other positions"
         return (
-            f"It learned the moves and {values} of {self.games:,} games"
+            f"It learned the moves and the {self.values} of {self.games:,} games"
             f"{advice if self.detour_positions else ''}. After {self.curve[-1].positions:,} "
             f"examples it matches {self.test.matched.mean:.1%} of the moves of test games."
         )
