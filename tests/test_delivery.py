@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from chessatlas.errors import UserError
-from chessatlas.imports import essence
+from chessatlas.outlines import outline
 from chessatlas.pipeline import folder, job, kept
 from chessatlas.pipeline.delivery import Delivery
 from chessatlas.pipeline.receipts import SUMMARY
@@ -186,6 +186,9 @@ def test_a_param_that_the_function_does_not_take_is_an_error(tmp_path):
 
 
 def test_comments_docstrings_and_layout_are_no_part_of_the_code():
+    def essence(source):
+        return outline(source).essence
+
     plain = essence(b"def f(x):\n    return [x, 0, '#']\n")
     assert plain == essence(b'"""A."""\ndef f(x):  # B\n    "C"\n    return [\n x, 0, "#",]\n')
     for changed in (b"[x, 1, '#']", b"[x, False, '#']", b"[x, 0, '']", b"(x, 0, '#')"):

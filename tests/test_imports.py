@@ -1,6 +1,6 @@
 import pytest
 
-from chessatlas import user_code
+from chessatlas import outlines, user_code
 from chessatlas.errors import UserError
 from chessatlas.imports import libraries, reached_files
 from chessatlas.project import PACKAGE, sources
@@ -64,6 +64,21 @@ def test_every_way_to_import_is_followed(tmp_path):
 
     assert names(lazy=False) == {"start", "plain", "beside", "sub/__init__", "sub/origin"}
     assert names(lazy=True) - names(lazy=False) == {"inside"}
+
+
+def test_an_outline_is_the_same_from_a_sound_a_torn_and_an_unwritable_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(outlines, "user_cache_path", lambda _: tmp_path / "cache")
+    source, outline = b"import a.b\ndef f():\n    from ..c import d\n", outlines.outline.__wrapped__
+    parsed = outline(source)
+    assert parsed.imports == [(0, "a.b", None, False), (2, "c", "d", True)]
+    with monkeypatch.context() as without_parser:
+        without_parser.setattr(outlines, "ast", None)
+        assert outline(source) == parsed
+    (kept,) = tmp_path.rglob("*.json")
+    kept.write_text("")
+    assert outline(source) == parsed
+    monkeypatch.setattr(outlines, "user_cache_path", lambda _: kept)
+    assert outline(source) == parsed
 
 
 def test_each_users_file_gets_the_helpers_beside_it(tmp_path):

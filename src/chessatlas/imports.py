@@ -1,41 +1,18 @@
-"""What a Python file imports, read from its syntax tree and without running it."""
+"""The libraries and files that a Python file imports."""
 
-import ast
-from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-Import = ast.Import | ast.ImportFrom
+from chessatlas.outlines import Import, outline
 
 
-def _imports_in(statements: Iterable[ast.AST], lazy: bool) -> Iterator[Import]:
-    for statement in statements:
-        if isinstance(statement, Import):
-            yield statement
-        elif isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING":
-            yield from _imports_in(statement.orelse, lazy)
-        elif lazy or not isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-            for part in ("body", "orelse", "finalbody", "handlers", "cases"):
-                yield from _imports_in(getattr(statement, part, []), lazy)
-
-
-@cache
-def _imports(source: bytes, lazy: bool) -> list[Import]:
-    try:
-        return list(_imports_in(ast.parse(source).body, lazy))
-    except (SyntaxError, ValueError):  # Whoever runs the file says what is wrong with it.
-        return []
+def _imports(path: Path, lazy: bool) -> list[Import]:
+    return [one for one in outline(path.read_bytes()).imports if lazy or not one.is_lazy]
 
 
 def libraries(path: Path, lazy: bool = True) -> set[str]:
     """The top-level names that a file imports. `lazy` counts the imports inside functions."""
-    names = set()
-    for statement in _imports(path.read_bytes(), lazy):
-        if isinstance(statement, ast.Import):
-            names |= {alias.name for alias in statement.names}
-        elif statement.module and not statement.level:
-            names.add(statement.module)
-    return {name.partition(".")[0] for name in names}
+    return {one.module.partition(".")[0] for one in _imports(path, lazy) if not one.level}
 
 
 def _file_of(place: Path) -> Path | None:
@@ -52,17 +29,12 @@ def imported_files(path: Path, root: Path, only: str | None, lazy: bool) -> set[
     counts whenever it is on the way.
     """
     places = []
-    for statement in _imports(path.read_bytes(), lazy):
-        if isinstance(statement, ast.Import):
-            places += [root.joinpath(*alias.name.split(".")) for alias in statement.names]
+    for level, name, taken, _ in _imports(path, lazy):
+        if only and not level and name.partition(".")[0] != only:
             continue
-        base = path.parents[statement.level - 1] if statement.level else root
-        module = base.joinpath(*(statement.module or "").split("."))
-        for alias in statement.names:
-            places.append(module / alias.name if _file_of(module / alias.name) else module)
-    if only:
-        places = [place for place in places if place.is_relative_to(root / only)]
-    else:
+        module = (path.parents[level - 1] if level else root).joinpath(*name.split("."))
+        places.append(module / taken if taken and _file_of(module / taken) else module)
+    if not only:
         places += [above for place in places for above in place.parents if root in above.parents]
     return {file for file in map(_file_of, places) if file}
 
@@ -79,26 +51,3 @@ def reached_files(path: Path, root: Path, only: str | None = None, lazy: bool = 
         found |= new
         waiting += new
     return found
-
-
-@cache
-def essence(source: bytes) -> bytes:
-    """What a file does, without comments, docstrings or layout, alike in all versions of Python."""
-    try:
-        return _spell(ast.parse(source)).encode(errors="backslashreplace")
-    except (SyntaxError, ValueError):
-        return source
-
-
-def _spell(node: object) -> str:
-    if isinstance(node, list):
-        return ",".join(filter(None, map(_spell, node)))
-    if isinstance(node, ast.Constant):
-        return repr(node.value)
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return ""
-    if isinstance(node, ast.AST):
-        # Newer versions of Python add fields, which are empty for older code.
-        parts = [f"{name}={_spell(value)}" for name, value in ast.iter_fields(node) if value]
-        return f"{type(node).__name__}({';'.join(parts)})"
-    return repr(node)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from chessatlas.files import digest
-from chessatlas.imports import essence
+from chessatlas.outlines import outline
 from chessatlas.pipeline.run import Run
 from chessatlas.project import PROJECT, read_source, sources
 from chessatlas.settings.resolving import plain
@@ -35,7 +35,7 @@ def trained(function: str, *resources: str | Path) -> Task:
     Comments, docstrings and the layout of its code do not count.
     """
     contents = [
-        essence(read_source(path)) if path.suffix == ".py" else read_source(path)
+        outline(read_source(path)).essence.encode() if path.suffix == ".py" else read_source(path)
         for path in _files(function, resources)
     ]
     return {"function": function, "code": _digest(contents), "is_sheltered": True, "is_kept": True}
