@@ -3,6 +3,7 @@ from dataclasses import replace
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from chessatlas.board.planes import OTHER_COLOUR, to_planes
 from chessatlas.errors import UserError
@@ -11,6 +12,7 @@ from chessatlas.models.build import predict, stack, with_sigmoid
 from chessatlas.models.layout import Layout
 from chessatlas.models.loop import best_point
 from chessatlas.models.muon import orthogonalise
+from chessatlas.models.products import through
 from chessatlas.models.training import Examples, mask_noise, new_autoencoder, train
 from helpers import recipe, sample_boards
 
@@ -105,7 +107,7 @@ def test_a_diverging_loss_is_one_clear_error():
 def test_augmentation_flips_half_and_changes_few_squares():
     boards = sample_boards()[: FAST.batch]
     task = new_autoencoder(Layout.parse(SMALL), FAST, 0)
-    trainer = training.Trainer(task, Examples(boards, boards), FAST, seed=0)
+    trainer = training.Trainer(task, Examples(boards, boards), FAST, seed=0, device="cpu")
     changed = np.concatenate(
         [trainer.augment(boards[:, None].astype("int32"))[:, 0] for _ in range(20)]
     )
@@ -142,3 +144,20 @@ def test_a_missing_or_unusable_gpu_is_said(card, monkeypatch):
     assert len(said) == card
     with pytest.raises(UserError, match="not usable" if card else "there is none"):
         device.choose_device("gpu")
+
+
+@pytest.mark.parametrize("kind", [keras.layers.Conv2D, keras.layers.Conv2DTranspose])
+@pytest.mark.parametrize("size", [(3, 3), (3, 2), (1, 4)])
+def test_products_give_the_values_and_gradients_of_keras_convolutions(kind, size):
+    keras.utils.set_random_seed(0)
+    layer = kind(5, size, activation="sigmoid", bias_initializer="random_normal")
+    flow = keras.random.normal((3, 6, 4, 7))
+    found = []
+    for compute in (layer, lambda given: through(layer, given, batch=3)):
+        with tf.GradientTape() as tape:
+            tape.watch(flow)
+            values = compute(flow)
+            loss = tf.reduce_sum(values**3)
+        found.append([values, *tape.gradient(loss, [flow, *layer.weights])])
+    for theirs, ours in zip(*found, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4)

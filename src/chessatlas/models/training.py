@@ -15,6 +15,7 @@ from chessatlas.models.build import Layers, autoencoder_layers, predict, stack, 
 from chessatlas.models.layout import Layout
 from chessatlas.models.loop import Budget, Lesson, Objective, Point, Sitting, fit
 from chessatlas.models.motif import fit_prototypes
+from chessatlas.models.products import through
 from chessatlas.models.rebuilding import board_errors, error_summary
 from chessatlas.settings.recipe import Recipe
 
@@ -51,8 +52,11 @@ def new_autoencoder(layout: Layout, recipe: Recipe, seed: int) -> Task:
 class Trainer(Objective):
     """Keeps the boards on the device, at 64 bytes each, and is fed only their indices."""
 
-    def __init__(self, task: Task, examples: Examples, recipe: Recipe, seed: int) -> None:
+    def __init__(
+        self, task: Task, examples: Examples, recipe: Recipe, seed: int, device: str
+    ) -> None:
         super().__init__()
+        self.on_gpu = device == "gpu"
         self.recipe, self.seeds = recipe, keras.random.SeedGenerator(seed)
         self.chain = task.match_code[0] if task.match_code else task.layers
         self.target_code = stack(task.match_code[1]) if task.match_code else None
@@ -69,7 +73,7 @@ class Trainer(Objective):
                 if drops and self.recipe.dropout:
                     flow = keras.random.dropout(flow, self.recipe.dropout, seed=self.seeds)
                 drops = True
-            flow = layer(flow)
+            flow = layer(flow) if self.on_gpu else through(layer, flow, self.recipe.batch)
         if self.target_code:
             return ops.mean(ops.square(flow - self.target_code(target)))
         if self.recipe.name == "thesis":
@@ -126,7 +130,7 @@ def train(
         return (summary := error_summary(*errors)) | {"loss": summary["mse_per_board"]}
 
     lesson = Lesson(
-        Trainer(task, examples, recipe, seed),
+        Trainer(task, examples, recipe, seed, device),
         model,
         len(examples.inputs),
         judge,
