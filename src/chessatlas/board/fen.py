@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -104,6 +105,7 @@ def _read_state(fen: str) -> tuple[int, ...]:
     return read_state(*found.groups(""))
 
 
+@lru_cache(1 << 16)
 def read_state(turn: str, rights: str, square: str, clock: str, number: str) -> tuple[int, ...]:
     """A FEN's last five fields, any of which may be empty, as those of a `Position`."""
     castling = sum(1 << bit for bit, right in enumerate("KQkq") if right in rights)

@@ -5,6 +5,7 @@ A board has one code per square, a1 first: 0 for empty, then 1 to 12 for `PNBRQK
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ OTHER_COLOUR = np.array([SYMBOLS.index(symbol) for symbol in SYMBOLS.swapcase()]
 FULL_SET = np.array([8, 2, 2, 2, 1, 1] * 2, np.int8)
 _ONE_HOT = np.eye(13, 12, k=-1, dtype=np.float32)
 _CODES = bytes.maketrans(SYMBOLS.encode(), bytes(range(13)))
-_SQUARES = re.compile(rf"(?:[{SYMBOLS}]{{8}}/){{7}}[{SYMBOLS}]{{8}}")
+_RANK = re.compile(rf"[{SYMBOLS}]{{8}}")
 _STRAY = re.compile(r"\.|\d\d")
 
 
@@ -48,9 +49,14 @@ def with_gaps(spelled: str) -> str:
     return spelled
 
 
+@lru_cache(1 << 16)  # Few distinct ranks make up most boards.
+def _is_rank(text: str) -> bool:
+    return bool(_RANK.fullmatch(spelled_out(text))) and not _STRAY.search(text)
+
+
 def is_placement(text: str) -> bool:
     """Whether this is the first field of a FEN."""
-    return bool(_SQUARES.fullmatch(spelled_out(text))) and not _STRAY.search(text)
+    return len(ranks := text.split("/")) == 8 and all(map(_is_rank, ranks))
 
 
 def from_placements(placements: Iterable[str]) -> Boards:

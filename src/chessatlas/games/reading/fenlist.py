@@ -150,7 +150,9 @@ def _read_line(line: str) -> _Line:
         return _UNREAD
     _, placement, turn, rights, square, clock, number, separator, rest = found.groups("")
     black = turn == "b"
-    if "|" in separator and (ours := _OURS.fullmatch(line.partition("|")[2])):
+    if not rest:
+        score, moves = NO_SCORE, []
+    elif "|" in separator and (ours := _OURS.fullmatch(line.partition("|")[2])):
         score, moves = cells.score_in(ours[1] or "", "centipawns", black), ours[2].split()
     else:
         operations = {name: operands.strip() for name, operands in _OPERATION.findall(rest)}
@@ -159,8 +161,12 @@ def _read_line(line: str) -> _Line:
             _for_white(_movers_score(operations), black),
             operations.get("sm", "").split(),
         )
-    counts = (count if count.isdecimal() and len(count) < 7 else "" for count in (clock, number))
-    return _Line(placement, read_state(turn, rights, square, *counts), score, moves[:2])
+    state = read_state(turn, rights, square, _count(clock), _count(number))
+    return _Line(placement, state, score, moves[:2])
+
+
+def _count(text: str) -> str:
+    return text if text.isdecimal() and len(text) < 7 else ""
 
 
 def _movers_score(operations: dict[str, str]) -> int:
