@@ -281,6 +281,8 @@ def test_facts_are_ordered_by_when_they_are_half_learned():
     growth = Growth("block1", [0, 10, 100], f1)
     assert growth.in_order() == ["early", "late", "never"]
     assert list(map(growth.half_learned, f1)) == [None, 100, 10]
+    by_chance = Growth("block1", [0, 10, 100, 1000], {"rare": [0.1, 0.3, 0.1, 0.4]})
+    assert by_chance.half_learned("rare") == 1000
 
 
 def test_the_policies_beat_chance(smoke):

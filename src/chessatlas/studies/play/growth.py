@@ -28,12 +28,15 @@ class Growth:
     """For each derived fact, on test games."""
 
     def half_learned(self, fact: str) -> int | None:
-        """The examples seen by the first state that has half of what training adds in all."""
+        """The examples seen by the state from which on it keeps half of what training adds.
+
+        The score of a rare fact is noisy, and may reach that far by chance before it is learned.
+        """
         first, *_, last = scores = self.f1[fact]
         if last - first < LEAST_GAIN:
             return None
         halfway = (first + last) / 2
-        return next(seen for seen, f1 in zip(self.seen, scores, strict=True) if f1 >= halfway)
+        return next(seen for at, seen in enumerate(self.seen) if min(scores[at:]) >= halfway)
 
     def in_order(self) -> list[str]:
         """What is learned first comes first."""

@@ -113,8 +113,8 @@ def growth_values(name: str, growth: Growth) -> dict[str, object]:
     rows = [[fact, growth.half_learned(fact), *growth.f1[fact]] for fact in facts]
     caption = (
         f"The F1 of a linear probe for each fact, on one square of {growth.layer} and on test "
-        "games. The first column is the untrained network, and a dot marks the first state that "
-        "has half of what training adds."
+        "games. The first column is the untrained network, and a dot marks the state from which "
+        "on it keeps half of what training adds."
     )
     return {
         "has_facts": bool(facts),

@@ -61,7 +61,8 @@ def elo(players: list[Rating]) -> Figure:
 
 def growth(found: Growth) -> Figure:
     """In two panels side by side, each from the top down."""
-    facts, seen = found.in_order(), list(map(EngFormatter(places=0, sep=""), found.seen))
+    short = EngFormatter(sep="")
+    facts, seen = found.in_order(), [short(float(f"{count:.2g}")) for count in found.seen]
     rows = (len(facts) + 1) // 2
     figure = Figure(figsize=(8.4, 1.4 + 0.16 * rows), layout="constrained")
     panels = figure.subplots(1, 2)
