@@ -14,6 +14,9 @@ from networks import ENCODER, save_lc0, save_onnx
 
 HOSTILE = '<b>Bold</b> | {{ 7*7 }} [x](y) \\"*É*\\" <script>oops()</script>'
 
+# The tests start hundreds of jobs, and each would compile our source anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.fixture(scope="session")
 def hostile_name():
@@ -32,6 +35,7 @@ def smoke(tmp_path_factory):
     (folder / "=Round #3 <é> {x}.pgn").write_text(text + '[WhiteElo "1"]\n\n1. e4 *\n')
     (folder / "my.yaml").write_text(
         "models:\n  mine: {layout: 3x2-5|12|_relu_relu, recipe: thesis}\n  compact: null\n"
+        "  large: {layout: 3x3-16|3x3-12|2x2-14|relu_sigmoid}\n"
         "  theirs: {file: their net.onnx, layers: [/stem/Relu, sum], encoder: 'my.py:encode'}\n"
         "strength_games: sample\nfacts: my_facts.py\n"
         "dictionary_layers: {pupil: [block4], small: [encoder1]}\n"

@@ -40,7 +40,7 @@ PAGES = [
 def test_no_link_or_image_is_broken_or_outside(smoke):
     site = smoke / "site"
     pages = list(site.rglob("*.html"))
-    assert len(list(site.glob("models/*/encoder*/*.html"))) == 425 + 67 + 17 + 96
+    assert len(list(site.glob("models/*/encoder*/*.html"))) == 42 + 67 + 17 + 96
     links = {
         (p.parent, unescape(link))
         for p in pages

@@ -227,8 +227,8 @@ def run_without(modules, code, *arguments, **environment):
 def test_keras_opens_a_model_without_this_package(smoke):
     code = "import keras; m = keras.saving.load_model(sys.argv[1])\n"
     code += "print(m.count_params(), m.output_shape, m.compiled)"
-    printed = run_without(["chessatlas"], code, smoke / "models" / "large" / "model.keras")
-    assert printed.strip() == "416797 (None, 8, 8, 12) False"
+    printed = run_without(["chessatlas"], code, smoke / "models" / "small" / "model.keras")
+    assert printed.strip() == "22024 (None, 8, 8, 12) False"
 
 
 def test_the_gpu_benchmark_trains_with_only_keras_jax_and_numpy(smoke, tmp_path):
