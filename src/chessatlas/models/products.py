@@ -29,4 +29,4 @@ def through(layer: Any, flow: Any, batch: int) -> Any:
 def _windows(shape: tuple[int, ...], size: tuple[int, int]) -> Any:
     """The squares of one window after another, counted through all boards."""
     squares = np.arange(np.prod(shape), dtype="int32").reshape(shape)
-    return sliding_window_view(squares, size, (1, 2)).ravel()  # type: ignore[call-overload]
+    return sliding_window_view(squares, size, (1, 2)).ravel()

@@ -150,6 +150,7 @@ def _read_line(line: str) -> _Line:
         return _UNREAD
     _, placement, turn, rights, square, clock, number, separator, rest = found.groups("")
     black = turn == "b"
+    moves: list[str]
     if not rest:
         score, moves = NO_SCORE, []
     elif "|" in separator and (ours := _OURS.fullmatch(line.partition("|")[2])):
