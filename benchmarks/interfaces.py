@@ -1,17 +1,24 @@
-"""Times each command, each Python entry point and the site's pages, on a default run.
+"""Times each command, each Python entry point and the site's pages, on a finished run.
 
-python benchmarks/interfaces.py results [--games FILE]
+python benchmarks/interfaces.py results [--games FILE...] [--rated FILE]
+
+The list and the table of positions are made of every ply of the games, up to a million.
+`player` reads `--rated`, and needs a run with the `strength` chapter.
 """
 
 import argparse
+import re
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from xopen import xopen
 
 import chessatlas
 from chessatlas.project import SAMPLE
@@ -26,24 +33,49 @@ def report(name, action, rounds=3):
         started = time.perf_counter()
         result = action()
         times.append(time.perf_counter() - started)
-    print(f"{statistics.median(times[1:]):8.3f} s (first {times[0]:.2f})  {name}", flush=True)
+    print(
+        f"{statistics.median(times[1:] or times):8.3f} s (first {times[0]:.2f})  {name}", flush=True
+    )
     return result
 
 
-def commands(out, games):
+def write_inputs(games, folder):
+    """The games' positions as a list and as a table, and twenty games without scores."""
+    command = [sys.executable, "-m", "chessatlas", "games", *games, "--fens"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
+        fens = [line.partition("\t")[0] for line in islice(running.stdout, 10**6)]
+    rows = (f"{fen},{number % 300}" for number, fen in enumerate(fens))
+    (folder / "list.fen").write_text("\n".join(fens))
+    (folder / "table.csv").write_text("\n".join(["FEN,Evaluation", *rows]))
+    with xopen(games[0]) as file:
+        first = re.split(r"(?=\[Event )", file.read(200_000))[1:21]
+    (folder / "twenty.pgn").write_text(re.sub(r"\{.*?\}", "", "".join(first)))
+    return len(fens)
+
+
+def commands(out, games, rated, folder):
     def timed(*words, given=None, rounds=1):
         command = [sys.executable, *map(str, words)]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "text": True}
         report(
-            " ".join(command[1:]),
+            " ".join(command[1:]).replace(f"{folder}/", ""),
             lambda: subprocess.run(command, input=given, check=True, **quiet),
             rounds,
         )
 
     timed("-c", "import chessatlas", rounds=5)
     timed("-m", "chessatlas", "--help", rounds=5)
-    timed("-m", "chessatlas", "games", games, "--json")
-    timed("-m", "chessatlas", "games", games, "--fens")
+    timed("-m", "chessatlas", "settings")
+    timed("-m", "chessatlas", "run", "-n", "--config", f"out={out}")
+    timed("-m", "chessatlas", "games", *games, "--json")
+    timed("-m", "chessatlas", "games", *games, "--fens")
+    print(f"{write_inputs(games, folder):,} positions:")
+    for name in ("list.fen", "table.csv"):
+        timed("-m", "chessatlas", "games", folder / name, "--json")
+    scoring = "score", folder / "twenty.pgn", "--preset", "club", "--output", folder / "scored.pgn"
+    timed("-m", "chessatlas", *scoring, rounds=0)
+    if rated:
+        timed("-m", "chessatlas", "player", rated, "--out", out, rounds=0)
     timed("-m", "chessatlas", "similar", FEN, "--out", out)
     timed("-m", "chessatlas", "explain", FEN, "--out", out)
     timed("-m", "chessatlas", "uci", "--model", "pupil", given="uci\nisready\ngo nodes 1\n")
@@ -85,9 +117,11 @@ def pages(out):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--games", default=SAMPLE)
+    parser.add_argument("--games", nargs="+", default=[SAMPLE])
+    parser.add_argument("--rated")
     options = parser.parse_args()
-    commands(options.out, options.games)
+    with tempfile.TemporaryDirectory() as folder:
+        commands(options.out, options.games, options.rated, Path(folder))
     pages(options.out)
     python(options.out)
 
