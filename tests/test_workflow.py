@@ -76,6 +76,14 @@ def test_a_target_of_a_chapter_that_is_off_still_checks_its_settings(tmp_path):
     assert "play.encoder" in error_line(result)
 
 
+def test_the_scheduler_looks_for_work_only_when_a_job_has_ended(tmp_path):
+    (tmp_path / "a.pgn").write_text("".join(sample_games(60)))
+    options = "data/summary.json", "metrics/facts.json", "--cores", "1", "--verbose"
+    result = chessatlas("run", *options, "--config", "preset=smoke", "games=a.pgn", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert result.stderr.count("Ready jobs:") == result.stderr.count("Finished jobid") > 4
+
+
 @needs_stockfish
 def test_score_command_writes_games_that_need_no_engine(tmp_path):
     result = chessatlas(

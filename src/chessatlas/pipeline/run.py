@@ -28,6 +28,7 @@ from chessatlas.settings.kinds import Group
 from chessatlas.settings.resolving import as_stored, resolve
 
 OUT = "CHESSATLAS_OUT"
+USUAL_JOBS_PER_SECOND = 100  # Snakemake's default limit, which no option turns off.
 
 
 @contextmanager
@@ -109,7 +110,14 @@ class Run:
         if self._workflow.local_exec and "gpu" not in self._workflow.global_resources:
             self._workflow.register_resource("gpu", 1)
             self._workflow.scheduler.global_resources["gpu"] = 1
+        self._drop_idle_rate_limit()
         self._listener.start()
+
+    def _drop_idle_rate_limit(self) -> None:
+        """Under any limit, each job that ends wakes the scheduler once more in every second."""
+        limit = self._workflow.scheduler.job_rate_limiter
+        if limit and limit.max_jobs / limit.timespan >= USUAL_JOBS_PER_SECOND:
+            self._workflow.scheduler.job_rate_limiter = None
 
     def _forced(self) -> list[str]:
         asked = self._workflow.dag_settings
