@@ -55,6 +55,15 @@ def test_ratings_follow_the_elo_formula():
     assert worst.elo < worst.high < 1500
 
 
+@pytest.mark.parametrize("won", [0, 6])
+def test_a_rating_lies_within_its_interval_after_many_sweeps(won):
+    strong = [Match(name, "engine", 10, 0, 10) for name in "abcde"]
+    swept = [Match("outlier", name, won, 0, 6 - won) for name in "abcde"]
+    outlier = next(one for one in ratings(strong + swept, "engine", 1500) if one.name == "outlier")
+    assert (outlier.low or -np.inf) <= outlier.elo <= (outlier.high or np.inf)
+    assert (outlier.elo > 1800) if won else (outlier.elo < 1200)
+
+
 @pytest.mark.parametrize(
     ("games", "gaps", "most"), [(100, 100, 0.98), (12, 150, 0.99), (6, 600, 1)]
 )

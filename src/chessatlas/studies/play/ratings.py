@@ -118,5 +118,8 @@ def ratings(matches: Sequence[Match], anchor: str, level: float) -> list[Rating]
             for logit in (logits[player], *_bounds(points, peak, player, logits[player]))
         )
         assert elo is not None
+        # Several sweeps add several such draws, which can pull it past what the games allow.
+        elo = elo if low is None else max(elo, low)
+        elo = elo if high is None else min(elo, high)
         found.append(Rating(names[player], elo, low, high))
     return sorted(found, key=lambda rating: -rating.elo)
