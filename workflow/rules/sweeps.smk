@@ -14,7 +14,7 @@ rule sweep:
     output:
         metrics="metrics/sweeps/{variant}.json",
     resources:
-        mem_mb=3000,
+        mem_mb=4000,
         runtime=120,
         gpu=RUN.gpus,
     params:
