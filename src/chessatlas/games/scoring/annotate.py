@@ -18,6 +18,8 @@ from chessatlas.games.scoring.engine import Engine
 from chessatlas.games.store import Games
 from chessatlas.progress import Progress
 
+PLIES_PER_ENGINE = 4000
+
 
 def write_scored(games: Games, program: Path, depth: int, output: Path) -> None:
     if len(games.setups.values):
@@ -29,13 +31,14 @@ def write_scored(games: Games, program: Path, depth: int, output: Path) -> None:
         annotator = f"{engine.name}, depth {depth}"
         return some.plies, "".join(_to_pgn(scored, game, annotator) for game in range(len(some)))
 
-    progress = Progress("Scoring", games.plies)
+    progress, cores = Progress("Scoring", games.plies), os.cpu_count() or 1
+    share = min(PLIES_PER_ENGINE, 1 + games.plies // cores)
     with (
         replacing(output) as scratch,
         xopen(scratch, "w", threads=0) as file,
-        ThreadPoolExecutor(os.cpu_count()) as pool,
+        ThreadPoolExecutor(cores) as pool,
     ):
-        for plies, text in pool.map(annotate, (some for _, some in games.slices(4000))):
+        for plies, text in pool.map(annotate, (some for _, some in games.slices(share))):
             file.write(text)
             progress.update(plies)
 
