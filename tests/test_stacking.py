@@ -9,7 +9,7 @@ from sklearn.ensemble import StackingRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 from chessatlas.errors import UserError
-from chessatlas.studies.stacking import learners
+from chessatlas.studies.stacking import learners, stored
 from chessatlas.studies.stacking.comparison import compare
 from chessatlas.studies.stacking.estimator import EvolvedStack
 from chessatlas.studies.stacking.evolution import Breeder, Ensemble, evolve
@@ -102,11 +102,16 @@ def test_it_passes_scikit_learns_checks():
     assert {result["status"] for result in results} == {"passed"}
 
 
-def test_a_stored_ensemble_predicts_the_same(tmp_path):
+def test_a_stored_ensemble_predicts_the_same(tmp_path, monkeypatch):
+    monkeypatch.setattr(stored, "user_cache_path", lambda _: tmp_path)
     holed = np.where(np.random.default_rng(0).random(X.shape) < 0.02, np.nan, X)
     evolved = quick(most_features=6).fit(holed, Y)
     store(evolved, holed, Y, tmp_path / "kept.npz")
     np.testing.assert_allclose(predict_from(tmp_path / "kept.npz", holed), evolved.predict(holed))
+    store(other := quick(most_features=3).fit(X, -Y), X, -Y, tmp_path / "kept.npz")
+    np.testing.assert_allclose(predict_from(tmp_path / "kept.npz", X), other.predict(X))
+    monkeypatch.setattr(stored.Stack, "fit", None)  # The second use fits nothing.
+    np.testing.assert_allclose(predict_from(tmp_path / "kept.npz", X), other.predict(X))
 
 
 def numbers(tmp_path, content):
