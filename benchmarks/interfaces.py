@@ -1,4 +1,4 @@
-"""Times each command, each Python entry point and the site's pages, on a finished run.
+"""Times the commands but `stack`, the Python entry points and the site's pages, on a run.
 
 python benchmarks/interfaces.py results [--games FILE...] [--rated FILE]
 
